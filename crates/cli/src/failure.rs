@@ -1,0 +1,25 @@
+//! How an error becomes one line and an exit status.
+
+use std::fmt::Display;
+use std::io;
+use std::process::ExitCode;
+
+/// The user's input or usage is at fault, not the run.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+struct BadInput(String);
+
+/// Marks an error as the input's fault, so that the process exits with status 2.
+pub fn bad_input(cause: impl Display) -> anyhow::Error {
+    BadInput(format!("{cause:#}")).into()
+}
+
+pub fn exit_status(outcome: anyhow::Result<()>) -> ExitCode {
+    let Err(error) = outcome else { return ExitCode::SUCCESS };
+    // The reader of our output, such as `head`, has all it wants.
+    if error.downcast_ref::<io::Error>().is_some_and(|e| e.kind() == io::ErrorKind::BrokenPipe) {
+        return ExitCode::SUCCESS;
+    }
+    eprintln!("error: {error:#}");
+    ExitCode::from(if error.is::<BadInput>() { 2 } else { 1 })
+}

@@ -1,0 +1,47 @@
+//! The `plyscale` command line: it parses, wires and prints, and may depend on every other crate.
+
+mod chess;
+mod cluster;
+mod experiments;
+mod failure;
+mod reports;
+mod searching;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+pub use failure::bad_input;
+pub use plyscale_engine::Registry;
+
+/// Study parallel chess search: how much faster is it on P cores, and where did the rest go?
+#[derive(Parser)]
+#[command(name = "plyscale", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    #[command(flatten)]
+    Searching(searching::Command),
+    #[command(flatten)]
+    Experiments(experiments::Command),
+    #[command(flatten)]
+    Reports(reports::Command),
+    #[command(flatten)]
+    Cluster(cluster::Command),
+    #[command(flatten)]
+    Chess(chess::Command),
+}
+
+/// Runs the command line of this process with the variants in `registry`.
+pub fn main(registry: Registry) -> ExitCode {
+    failure::exit_status(match Cli::parse().command {
+        Command::Searching(command) => command.run(&registry),
+        Command::Experiments(command) => command.run(&registry),
+        Command::Reports(command) => command.run(&registry),
+        Command::Cluster(command) => command.run(&registry),
+        Command::Chess(command) => command.run(&registry),
+    })
+}

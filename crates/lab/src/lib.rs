@@ -1,0 +1,1 @@
+//! Plans plyscale experiments and runs them locally or on SLURM.

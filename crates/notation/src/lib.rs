@@ -1,0 +1,1 @@
+//! FEN, EPD, SAN, PGN, opening books and tablebases for plyscale.

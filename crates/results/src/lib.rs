@@ -1,0 +1,1 @@
+//! Rows, the results folder and statistics for plyscale.

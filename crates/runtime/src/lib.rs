@@ -1,0 +1,1 @@
+//! The team and communicator traits of plyscale, on rayon and on MPI.

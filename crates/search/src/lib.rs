@@ -1,0 +1,1 @@
+//! Board, evaluators, move ordering, transposition table and the node routine of plyscale.

@@ -1,0 +1,1 @@
+//! Teams and communicators in virtual time, with network and cache models.

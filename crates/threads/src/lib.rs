@@ -1,0 +1,1 @@
+//! The shared-memory search variants of plyscale.
