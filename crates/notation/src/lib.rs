@@ -1,1 +1,28 @@
-//! FEN, EPD, SAN, PGN, opening books and tablebases for plyscale.
+//! Chess as text and files: FEN, moves, EPD suites, PGN, Polyglot books and Syzygy tables.
+//!
+//! Everything here is checked by `shakmaty`; the search only ever sees boards built from a valid
+//! [`Game`]. Of plyscale's crates, this one may depend on `plyscale-search` alone.
+//!
+//! ```
+//! use plyscale_notation::Game;
+//!
+//! let mut game = Game::start();
+//! game.play("e4")?;
+//! game.play("c7c5")?;
+//! assert_eq!(game.fen(), "rnbqkbnr/pp1ppppp/8/2p5/4P3/8/PPPPPPPP/RNBQKBNR w KQkq - 0 2");
+//! assert_eq!(game.boards().len(), 3);
+//! # Ok::<(), plyscale_notation::MoveError>(())
+//! ```
+
+mod board;
+mod ending;
+mod fen;
+mod game;
+mod moves;
+mod suite;
+
+pub use ending::Ending;
+pub use fen::{FenError, Repair};
+pub use game::Game;
+pub use moves::{MoveError, read_move, uci_text};
+pub use suite::{Entry, LineNote, Suite, SuiteError, Verdict};
