@@ -1,0 +1,176 @@
+//! The node routine: fail-soft negamax, which every algorithm and every variant runs.
+
+use arrayvec::ArrayVec;
+
+use super::draws::mate_or_stalemate;
+use super::memory::Recall;
+use super::{Rules, Searcher};
+use crate::ordering::Picker;
+use crate::{
+    Candidate, Depth, Line, Move, Node, Ply, Progress, Score, Searched, Standing, Window, Work,
+};
+
+impl Searcher<'_> {
+    /// The score of a node. If it lies inside the window, `line` is the play that leads to it.
+    #[inline(always)]
+    pub(super) fn visit<R: Rules>(&mut self, node: &mut Node, line: &mut Line) -> Searched<Score> {
+        line.clear();
+        self.count_node::<R>()?;
+        let score = if R::SELECTIVE {
+            self.extend(node);
+            if node.depth <= Depth::HORIZON || node.ply.is_last() {
+                self.quiesce::<R>(node)?
+            } else {
+                self.negamax::<R>(node, line)?
+            }
+        } else if node.depth == Depth::HORIZON {
+            let score = self.evaluate(node);
+            self.leaf(score)
+        } else if node.depth == Depth(1) && self.scores_frontier && node.ply != Ply::ROOT {
+            self.score_frontier::<R>(node, line)
+        } else {
+            self.negamax::<R>(node, line)?
+        };
+        if R::METERED {
+            self.record_visit(node, None, score);
+        }
+        Ok(score)
+    }
+
+    fn negamax<R: Rules>(&mut self, node: &mut Node, line: &mut Line) -> Searched<Score> {
+        if self.is_drawn(node, R::SELECTIVE && self.setup.switches.repetition) {
+            return Ok(self.leaf(Score::DRAW));
+        }
+        let table_move = match self.recall::<R>(node) {
+            Recall::Score(score) => return Ok(self.leaf(score)),
+            Recall::Move(mv) => mv,
+        };
+        if R::SELECTIVE
+            && let Some(score) = self.prune_node::<R>(node)?
+        {
+            return Ok(score);
+        }
+
+        let mut progress = Progress::new(node.window);
+        let mut picker = Picker::new(table_move, false);
+        let mut failed = ArrayVec::<Move, 24>::new();
+        let mut below = Line::new();
+        let mut index = 0;
+        while let Some(mv) = picker.next::<R>(self, node) {
+            if node.ply == Ply::ROOT && !self.root.allows(mv) {
+                continue;
+            }
+            let candidate = Candidate { mv, index };
+            index += 1;
+            if node.depth >= self.share_depth && self.sharing.wants(node, candidate, progress) {
+                progress = self.hand_over::<R>(node, candidate, &mut picker, progress, line)?;
+                break;
+            }
+            let Some(score) = self.try_move::<R>(node, candidate, progress, &mut below)? else {
+                if self.is_too_late(node, candidate) {
+                    picker.skip_quiets();
+                }
+                continue;
+            };
+            if score > progress.score {
+                self.best_updated::<R>(1);
+            }
+            if progress.record(mv, score) && node.is_principal() {
+                line.clear();
+                line.push(mv);
+                line.extend(below.iter().copied());
+            }
+            if progress.is_cutoff() {
+                break;
+            }
+            if R::REMEMBERS {
+                // Moves beyond the first few are too many to be worth marking down.
+                let _ = failed.try_push(mv);
+            }
+        }
+        if index == 0 {
+            return Ok(self.leaf(mate_or_stalemate(node)));
+        }
+        if R::REMEMBERS {
+            self.learn::<R>(node, progress, &failed);
+        }
+        Ok(progress.score)
+    }
+
+    /// The score of one move, or `None` if `selective` skips it.
+    #[inline(always)]
+    pub(super) fn try_move<R: Rules>(
+        &mut self,
+        node: &Node,
+        candidate: Candidate,
+        progress: Progress,
+        line: &mut Line,
+    ) -> Searched<Option<Score>> {
+        let window = if R::PRUNES { progress.window } else { Window::FULL };
+        let mut child = self.descend::<R>(node, Some(candidate.mv));
+        if R::SELECTIVE && self.skips(node, candidate, progress, &child) {
+            return Ok(None);
+        }
+
+        // After the first move, a null window proves cheaply that a move is no better.
+        let scouts = R::REMEMBERS && candidate.index > 0;
+        let mut reduction = if R::SELECTIVE { self.reduction(node, candidate, &child) } else { 0 };
+        let mut asked = if scouts { Window::above(window.alpha) } else { window };
+        loop {
+            child.depth = node.depth - 1 - reduction;
+            child.window = -asked;
+            child.expects_cutoff = if asked.is_null() || !R::REMEMBERS {
+                candidate.index > 0 || !node.expects_cutoff && asked != Window::FULL
+            } else {
+                false
+            };
+            let score = -self.visit::<R>(&mut child, line)?;
+            if score > window.alpha && reduction > 0 {
+                reduction = 0;
+            } else if score > window.alpha && score < window.beta && asked != window {
+                asked = window;
+            } else {
+                return Ok(Some(score));
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn descend<R: Rules>(&mut self, node: &Node, step: Option<Move>) -> Node {
+        self.charge::<R>(Work::MakeMove, 1);
+        self.path[node.ply.0] = step;
+        node.after(step)
+    }
+
+    #[inline(always)]
+    pub(super) fn evaluate(&mut self, node: &Node) -> Score {
+        match &self.setup.evaluator {
+            None => node.position.heatmap(),
+            Some(evaluator) => {
+                let score = evaluator.evaluate(&node.position, &mut self.unreported);
+                self.report_work();
+                score
+            }
+        }
+    }
+
+    /// Lets the variant search the node's moves from `next` on.
+    #[inline(never)]
+    fn hand_over<R: Rules>(
+        &mut self,
+        node: &Node,
+        next: Candidate,
+        picker: &mut Picker,
+        progress: Progress,
+        line: &mut Line,
+    ) -> Searched<Progress> {
+        let rest = picker.drain::<R>(self, node);
+        let moves: Vec<_> =
+            self.number(node, [next.mv].into_iter().chain(rest), next.index).collect();
+        let mut standing = Standing { progress, line: line.take() };
+        self.report_work();
+        self.sharing.take_over(self, node, &moves, &mut standing)?;
+        *line = standing.line;
+        Ok(standing.progress)
+    }
+}

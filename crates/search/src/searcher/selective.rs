@@ -1,0 +1,195 @@
+//! The guesses that make `selective` deep and inexact: extensions, reductions and pruning.
+
+use super::{Rules, Searcher};
+use crate::{Candidate, Depth, Line, Node, Ply, Progress, Score, Searched, Wdl, Window, Work};
+
+// Margins are centipawns for each ply of depth left.
+const REVERSE_FUTILITY_MARGIN: i32 = 85;
+const REVERSE_FUTILITY_DEPTH: Depth = Depth(5);
+const RAZORING_MARGIN: i32 = 300;
+const RAZORING_DEPTH: Depth = Depth(2);
+const FUTILITY_MARGIN: i32 = 95;
+const FUTILITY_DEPTH: Depth = Depth(5);
+const LATE_MOVE_DEPTH: Depth = Depth(5);
+const NULL_MOVE_DEPTH: Depth = Depth(3);
+/// From here on a null-move cutoff must be confirmed by a search of real moves.
+const NULL_MOVE_VERIFY_DEPTH: Depth = Depth(7);
+const REDUCTION_DEPTH: Depth = Depth(3);
+/// The history score that is worth one ply of reduction.
+const HISTORY_PER_PLY: i32 = 4096;
+
+impl Searcher<'_> {
+    #[inline(always)]
+    pub(super) fn extend(&self, node: &mut Node) {
+        if node.position.in_check() && node.ply != Ply::ROOT && self.setup.switches.check_extension
+        {
+            node.depth = node.depth + 1;
+        }
+    }
+
+    /// A score for the node that spares the search of its moves.
+    #[inline(always)]
+    pub(super) fn prune_node<R: Rules>(&mut self, node: &mut Node) -> Searched<Option<Score>> {
+        let switches = &self.setup.switches;
+        self.keys[node.ply.0] = node.position.repetition_key();
+        if node.ply != Ply::ROOT
+            && let Some(score) =
+                self.out_of_mating_reach(node).or_else(|| self.probe_tablebase(node))
+        {
+            return Ok(Some(self.leaf(score)));
+        }
+        self.charge::<R>(Work::Evaluate, 1);
+        let standing = self.evaluate(node);
+        node.evaluations[0] = standing;
+        let Window { alpha, beta } = node.window;
+        if node.is_principal() || node.position.in_check() || beta.is_decisive() {
+            return Ok(None);
+        }
+
+        let depth = node.depth;
+        if switches.reverse_futility
+            && depth <= REVERSE_FUTILITY_DEPTH
+            && standing - REVERSE_FUTILITY_MARGIN * depth.0 >= beta
+        {
+            return Ok(Some(self.leaf(standing)));
+        }
+        if switches.razoring
+            && depth <= RAZORING_DEPTH
+            && standing + RAZORING_MARGIN * depth.0 <= alpha
+        {
+            let leaves = self.counts.leaves;
+            let nodes = self.counts.nodes;
+            let score = self.quiesce::<R>(&Node { depth: Depth::HORIZON, ..node.clone() })?;
+            if score <= alpha {
+                return Ok(Some(score));
+            }
+            if self.counts.nodes == nodes {
+                // The node gets children after all.
+                self.counts.leaves = leaves;
+            }
+        }
+        if switches.null_move && depth >= NULL_MOVE_DEPTH && standing >= beta {
+            return self.try_passing::<R>(node);
+        }
+        Ok(None)
+    }
+
+    /// Whether even the quickest mate, for either side, would fall outside the window.
+    fn out_of_mating_reach(&self, node: &Node) -> Option<Score> {
+        let (worst, best) = (Score::mated_at(node.ply), -Score::mated_at(node.ply.next()));
+        match self.setup.switches.mate_distance {
+            true if worst >= node.window.beta => Some(worst),
+            true if best <= node.window.alpha => Some(best),
+            _ => None,
+        }
+    }
+
+    fn probe_tablebase(&self, node: &Node) -> Option<Score> {
+        let (tables, board) = (self.setup.tablebase.as_ref()?, node.position.board());
+        // A pass also resets the clock, and the tables assume a whole fifty moves ahead.
+        if board.halfmove_clock() > 0
+            || self.move_into(node).is_none()
+            || board.occupied().len() > tables.max_pieces()
+        {
+            return None;
+        }
+        Some(match tables.probe(board)? {
+            Wdl::Win => Score::tablebase_win_at(node.ply),
+            Wdl::Draw => Score::DRAW,
+            Wdl::Loss => -Score::tablebase_win_at(node.ply),
+        })
+    }
+
+    /// Null-move pruning. In zugzwang passing would be the best move, so a side with only pawns
+    /// never passes, and a deep cutoff has to hold for real moves too.
+    #[inline(never)]
+    fn try_passing<R: Rules>(&mut self, node: &Node) -> Searched<Option<Score>> {
+        let just_passed = self.move_into(node).is_none();
+        if just_passed || self.no_pass_at == Some(node.ply) || !node.position.mover_has_pieces() {
+            return Ok(None);
+        }
+        let beta = node.window.beta;
+        let reduced = node.depth - 3 - node.depth.0 / 4;
+        let mut line = Line::new();
+        let mut passed = self.descend::<R>(node, None);
+        passed.depth = reduced;
+        let score = -self.visit::<R>(&mut passed, &mut line)?;
+        if score < beta {
+            return Ok(None);
+        }
+        if node.depth >= NULL_MOVE_VERIFY_DEPTH {
+            let forbidden = self.no_pass_at.replace(node.ply);
+            let verified = self.visit::<R>(&mut Node { depth: reduced, ..node.clone() }, &mut line);
+            self.no_pass_at = forbidden;
+            if verified? < beta {
+                return Ok(None);
+            }
+        }
+        // A mate found after a pass is not a real one.
+        Ok(Some(if score.is_decisive() { beta } else { score }))
+    }
+
+    /// Whether to leave a move unsearched. `child` is the node it leads to.
+    #[inline(always)]
+    pub(super) fn skips(
+        &self,
+        node: &Node,
+        candidate: Candidate,
+        progress: Progress,
+        child: &Node,
+    ) -> bool {
+        // Until some move avoids a loss, skipping the others could claim a mate that isn't there.
+        if node.is_principal() || progress.score.is_loss() || !is_calm(node, candidate, child) {
+            return false;
+        }
+        let hopeless = node.depth <= FUTILITY_DEPTH
+            && node.evaluations[0] + FUTILITY_MARGIN * node.depth.0 <= progress.window.alpha;
+        self.setup.switches.futility && hopeless || self.is_too_late(node, candidate)
+    }
+
+    #[inline(always)]
+    pub(super) fn is_too_late(&self, node: &Node, candidate: Candidate) -> bool {
+        let allowed =
+            (4 + 2 * node.depth.0 * node.depth.0) * (2 + i32::from(is_improving(node))) / 2;
+        self.setup.switches.late_move_pruning
+            && node.depth <= LATE_MOVE_DEPTH
+            && i32::from(candidate.index) >= allowed
+    }
+
+    /// How many plies less deeply to try a move at first.
+    #[inline(always)]
+    pub(super) fn reduction(&self, node: &Node, candidate: Candidate, child: &Node) -> i32 {
+        if !self.setup.switches.late_move_reductions
+            || node.depth < REDUCTION_DEPTH
+            || candidate.index < 2
+            || !is_calm(node, candidate, child)
+        {
+            return 0;
+        }
+        let (position, mv) = (&node.position, candidate.mv);
+        let merit = self.history.score(
+            position.board().side_to_move(),
+            position.piece_at(mv.from()),
+            mv.to(),
+        );
+        // Grows with the product of the logarithms of depth and place.
+        let log = |n: i32| (n * n).ilog2() as i32;
+        let plies = (log(node.depth.0) * log(candidate.index.into()) + 12) / 20
+            + i32::from(node.expects_cutoff)
+            - i32::from(node.is_principal())
+            - merit / HISTORY_PER_PLY;
+        plies.clamp(0, node.depth.0 - 2)
+    }
+}
+
+/// A quiet move that neither answers a check nor gives one.
+#[inline(always)]
+fn is_calm(node: &Node, candidate: Candidate, child: &Node) -> bool {
+    !node.position.in_check() && !child.position.in_check() && node.position.is_quiet(candidate.mv)
+}
+
+/// Whether the mover stands better than on its previous turn.
+#[inline(always)]
+fn is_improving(node: &Node) -> bool {
+    node.evaluations[0] > node.evaluations[2]
+}
