@@ -69,6 +69,11 @@ impl Game {
         self.moves.iter().copied().map(uci_text).collect()
     }
 
+    /// The moves that can be played now, as UCI text.
+    pub fn legal_moves(&self) -> Vec<String> {
+        self.current.legal_moves().into_iter().map(uci_text).collect()
+    }
+
     /// Every position from the start to the current one, as the search's boards.
     pub fn boards(&self) -> Vec<cozy_chess::Board> {
         let build = |position| to_board(&position).expect("a checked position has a board");
@@ -105,6 +110,11 @@ impl Game {
     /// How often `position` has stood on the board, counting the current one.
     pub(crate) fn occurrences(&self, position: &Chess) -> usize {
         self.positions().filter(|earlier| earlier == position).count()
+    }
+
+    /// The game before its first move.
+    pub(crate) fn rewound(&self) -> Self {
+        Self { start: self.start.clone(), moves: Vec::new(), current: self.start.clone() }
     }
 
     fn positions(&self) -> impl Iterator<Item = Chess> {

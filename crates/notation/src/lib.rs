@@ -9,18 +9,21 @@
 //! let mut game = Game::start();
 //! game.play("e4")?;
 //! game.play("c7c5")?;
-//! assert_eq!(game.fen(), "rnbqkbnr/pp1ppppp/8/2p5/4P3/8/PPPPPPPP/RNBQKBNR w KQkq - 0 2");
+//! assert_eq!(game.fen(), "rnbqkbnr/pp1ppppp/8/2p5/4P3/8/PPPP1PPP/RNBQKBNR w KQkq - 0 2");
 //! assert_eq!(game.boards().len(), 3);
 //! # Ok::<(), plyscale_notation::MoveError>(())
 //! ```
 
 mod board;
+mod book;
 mod ending;
 mod fen;
 mod game;
 mod moves;
+mod pgn;
 mod suite;
 
+pub use book::{Book, BookError, BookMove};
 pub use ending::Ending;
 pub use fen::{FenError, Repair};
 pub use game::Game;

@@ -23,10 +23,10 @@ pub(super) fn read(
         return Ok(Vec::new());
     }
     if !starts_with_position(rest) {
-        return match rest.split_whitespace().find(|word| word.matches('/').count() == 7 && is_board(word)) {
-            Some(_) => Err("text stands before the position; start the line with the FEN, or with # for a comment".into()),
-            None => Ok(Vec::new()),
-        };
+        if rest.split(|c: char| c.is_whitespace() || "\",".contains(c)).any(is_board) {
+            return Err("text stands before the position; start the line with the FEN, or with # for a comment".into());
+        }
+        return Ok(Vec::new());
     }
     let mut entries = Vec::with_capacity(1);
     while !rest.is_empty() {

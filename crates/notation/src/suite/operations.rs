@@ -24,7 +24,7 @@ pub(super) fn apply(
     for &Operation { code, operand } in operations {
         let in_context = |cause: String| format!("{code}: {cause}");
         match code {
-            "id" => entry.id = operand.replace(char::is_control, " "),
+            "id" if entry.id.is_empty() => entry.id = operand.replace(char::is_control, " "),
             "dm" => entry.mate = Some(read_mate(operand).map_err(in_context)?),
             "bm" | "am" => {
                 let moves =
