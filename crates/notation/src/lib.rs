@@ -22,6 +22,7 @@ mod game;
 mod moves;
 mod pgn;
 mod suite;
+mod tablebases;
 
 pub use book::{Book, BookError, BookMove};
 pub use ending::Ending;
@@ -29,3 +30,4 @@ pub use fen::{FenError, Repair};
 pub use game::Game;
 pub use moves::{MoveError, read_move, uci_text};
 pub use suite::{Entry, LineNote, Suite, SuiteError, Verdict};
+pub use tablebases::{Advice, TablebaseError, Tablebases};

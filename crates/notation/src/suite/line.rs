@@ -60,9 +60,7 @@ fn is_comment(text: &str) -> bool {
 fn starts_with_position(text: &str) -> bool {
     let mut words = text.split_whitespace();
     let first = words.next().unwrap_or_default();
-    is_board(first)
-        || first.contains('/') && matches!(words.next(), Some("w" | "b"))
-        || first == "startpos"
+    is_board(first) || first.contains('/') && matches!(words.next(), Some("w" | "b"))
 }
 
 fn starts_with_full_board(text: &str) -> bool {
@@ -91,9 +89,6 @@ fn take_word<'a>(rest: &mut &'a str, accept: impl Fn(&str) -> bool) -> Option<&'
 
 /// The six fields of a FEN, with defaults for the counters.
 fn take_fields<'a>(rest: &mut &'a str) -> Result<[&'a str; 6], String> {
-    if take_word(rest, |word| word == "startpos").is_some() {
-        return Ok(["rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR", "w", "KQkq", "-", "0", "1"]);
-    }
     let mut fields = ["", "", "", "-", "0", "1"];
     for (field, name) in fields.iter_mut().zip(["board", "side to move", "castling rights"]) {
         *field = take_word(rest, |_| true).ok_or(format!("the position ends before its {name}"))?;
@@ -118,16 +113,17 @@ fn take_fields<'a>(rest: &mut &'a str) -> Result<[&'a str; 6], String> {
 fn take_operation<'a>(rest: &mut &'a str) -> Operation<'a> {
     while take_word(rest, |word| word == "-").is_some() {}
     let code = take_word(rest, |_| true).unwrap_or_default();
-    let quoted = rest.strip_prefix(['"', '“']).and_then(|inside| inside.split_once(['"', '”']));
-    let (operand, after) = match quoted {
-        Some(closed) => closed,
+    let quoted = rest.strip_prefix(['"', '“']);
+    let (operand, after) = match quoted.map(|inside| inside.split_once(['"', '”']).ok_or(inside))
+    {
+        Some(Ok(closed)) => closed,
+        // An unclosed comment may well hold semicolons; an unclosed id hardly does.
+        Some(Err(unclosed)) if code == "id" => unclosed.split_once(';').unwrap_or((unclosed, "")),
+        Some(Err(unclosed)) => (unclosed.trim_end_matches(';'), ""),
         None => {
             let (operand, after) = rest.split_once(';').unwrap_or((rest, ""));
             // A lost semicolon would otherwise turn the id into a move.
-            match operand.find(" id \"") {
-                Some(at) => rest.split_at(at),
-                None => (operand.trim_start_matches(['"', '“']), after),
-            }
+            operand.find(" id \"").map_or((operand, after), |at| rest.split_at(at))
         }
     };
     *rest = after.trim_start_matches(|c: char| c.is_whitespace() || c == ';');

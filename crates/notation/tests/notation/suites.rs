@@ -36,6 +36,8 @@ fn operations_are_read_however_they_are_punctuated() {
         " ; bm Ng1-f3 + ! b8 = N ?; id \"a b",
         "\tbm\tNf3!!\tb8N;\tc0 \"bm Rh8; id c\"; id \"a b\"; seen in 1999, id \"d\"",
         " bm Nf3 b8N id \"a b\";",
+        " id \"a b; bm Nf3 b8N;",
+        " bm Nf3 b8N; id a b; c0 \"earlier; bm Qd4;",
     ] {
         let entry = entry(form);
         assert_eq!(
