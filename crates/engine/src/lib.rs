@@ -1,9 +1,38 @@
-//! The registry of plyscale's search variants, and one way to run any of them.
+//! The registry of variants, and one way to run any of them: on threads, on MPI ranks, in the
+//! simulator, or as an outside UCI engine.
+//!
+//! It may depend on the search, runtime, variant, simulator and notation crates.
+//!
+//! ```
+//! use plyscale_engine::{Config, Game, Limits, Registry};
+//!
+//! let config = Config { variant: "loop".into(), workers: 2, ..Config::default() };
+//! let limits = Limits { depth: Some(4), ..Limits::default() };
+//! let outcome = plyscale_engine::search(&Registry::standard(), &config, &Game::start(), &limits)?;
+//! assert_eq!(outcome.pv.len(), 4);
+//! # Ok::<(), plyscale_engine::Error>(())
+//! ```
 
-pub struct Registry;
+mod config;
+mod error;
+mod knowledge;
+mod launch;
+mod local;
+mod outcome;
+mod outside;
+mod registry;
+mod session;
+mod settings;
+mod simulated;
 
-impl Registry {
-    pub fn standard() -> Self {
-        Self
-    }
-}
+pub use config::{Checked, Config, Eval, MOST_WORKERS};
+pub use error::{ConfigError, Error, nearest};
+pub use launch::{RANK_COMMAND, mpi_library, serve_rank};
+pub use outcome::{Account, Iteration, Outcome, Source, Span, TreeNode};
+pub use plyscale_notation::Game;
+pub use plyscale_runtime::{
+    Activity, CacheCounts, CacheSource, Family, Kind, Limits, Setting, Stop, Variant, granted_cores,
+};
+pub use plyscale_search::{Algorithm, Depth, Score};
+pub use registry::Registry;
+pub use session::{Session, search};

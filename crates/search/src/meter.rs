@@ -71,6 +71,16 @@ pub enum Memory {
     Shared(usize),
 }
 
+impl Memory {
+    pub fn plus(self, bytes: usize) -> Memory {
+        match self {
+            Memory::Table(offset) => Memory::Table(offset + bytes),
+            Memory::History(offset) => Memory::History(offset + bytes),
+            Memory::Shared(offset) => Memory::Shared(offset + bytes),
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Access {
     Read,

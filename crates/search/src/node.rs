@@ -64,6 +64,6 @@ pub struct Site {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Candidate {
     pub mv: Move,
-    /// Place 0 gets the node's whole window. `selective` may reduce or skip places after 1.
+    /// From 0. `selective` may reduce or skip the moves after place 1.
     pub index: u16,
 }

@@ -1,10 +1,33 @@
-use plyscale_engine::Registry;
+//! The commands that run one search, or examine the search itself.
+
+mod bench;
+mod flags;
+mod search;
+mod variants;
+
+use plyscale_engine::{RANK_COMMAND, Registry};
+
+pub use flags::{EngineFlags, PositionFlags, engine_error};
 
 #[derive(clap::Subcommand)]
-pub enum Command {}
+pub enum Command {
+    Search(search::Search),
+    Bench(bench::Bench),
+    Variants(variants::Variants),
+    /// Serve as one rank of an MPI job. The other commands start this themselves.
+    #[command(name = RANK_COMMAND, hide = true)]
+    Rank {
+        ranks: usize,
+    },
+}
 
 impl Command {
-    pub fn run(self, _registry: &Registry) -> anyhow::Result<()> {
-        match self {}
+    pub fn run(self, registry: &Registry) -> anyhow::Result<()> {
+        match self {
+            Command::Search(command) => command.run(registry),
+            Command::Bench(command) => command.run(registry),
+            Command::Variants(command) => command.run(registry),
+            Command::Rank { ranks } => Ok(plyscale_engine::serve_rank(registry, ranks)?),
+        }
     }
 }

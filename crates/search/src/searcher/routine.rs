@@ -112,9 +112,11 @@ impl Searcher<'_> {
             return Ok(None);
         }
 
-        // After the first move, a null window proves cheaply that a move is no better.
-        let scouts = R::REMEMBERS && candidate.index > 0;
-        let mut reduction = if R::SELECTIVE { self.reduction(node, candidate, &child) } else { 0 };
+        // Once a move has a score, a null window proves cheaply that a move is no better.
+        let is_first = progress.score == -Score::INFINITE;
+        let scouts = R::REMEMBERS && !is_first;
+        let mut reduction =
+            if R::SELECTIVE && !is_first { self.reduction(node, candidate, &child) } else { 0 };
         let mut asked = if scouts { Window::above(window.alpha) } else { window };
         loop {
             child.depth = node.depth - 1 - reduction;
