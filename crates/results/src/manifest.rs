@@ -152,6 +152,10 @@ pub struct Series {
     pub chosen_options: BTreeMap<String, String>,
     /// Whether it was added only to be a baseline.
     pub automatic: bool,
+    /// Whether the user chose `name`, rather than it being made from the settings.
+    pub named: bool,
+    /// The same for `label`.
+    pub labelled: bool,
     pub repeats: u32,
     /// The ids of the positions it searches.
     pub positions: Vec<String>,

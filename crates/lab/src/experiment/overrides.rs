@@ -1,0 +1,125 @@
+//! What the command line changes in an experiment.
+
+use super::{Experiment, SeriesKeys, Value};
+use crate::Error;
+
+/// Each field that is set replaces the experiment's key of the same name, in every series.
+#[derive(Clone, Debug, Default)]
+pub struct Overrides {
+    pub name: Option<String>,
+    pub suite: Option<String>,
+    pub skip_bad: bool,
+    pub positions: Vec<String>,
+    pub repeats: Option<String>,
+    pub seed: Option<String>,
+    pub timeline: Option<String>,
+    pub timeout: Option<String>,
+    pub warmup: Option<String>,
+    pub launcher: Option<String>,
+    pub oversubscribe: bool,
+    pub algorithm: Vec<String>,
+    pub eval: Vec<String>,
+    pub variant: Vec<String>,
+    pub workers: Vec<String>,
+    /// Any of the three limits replaces all of a series' own.
+    pub depth: Vec<String>,
+    pub nodes: Vec<String>,
+    pub movetime: Vec<String>,
+    pub simulate: Vec<String>,
+    /// Each is `KEY=VALUE`, or `KEY=A,B` for several series.
+    pub set: Vec<String>,
+    /// Run the simulated series for real, at their `measured_depth`.
+    pub measure: bool,
+    /// Take the whole suite, the `[full]` table and each `full_depth`.
+    pub full: bool,
+    /// Leave larger worker counts out of measured series.
+    pub max_workers: Option<usize>,
+}
+
+impl Experiment {
+    pub fn with(mut self, flags: &Overrides) -> Result<Self, Error> {
+        if flags.full {
+            self.take_full();
+        }
+        let keys = &mut self.keys;
+        keys.name = flags.name.clone().or(keys.name.take());
+        keys.skip_bad |= flags.skip_bad;
+        keys.oversubscribe |= flags.oversubscribe;
+        replace(&mut keys.suite, flags.suite.as_slice());
+        replace(&mut keys.positions, &flags.positions);
+        replace(&mut keys.repeats, flags.repeats.as_slice());
+        replace(&mut keys.seed, flags.seed.as_slice());
+        replace(&mut keys.timeline, flags.timeline.as_slice());
+        replace(&mut keys.timeout, flags.timeout.as_slice());
+        replace(&mut keys.warmup, flags.warmup.as_slice());
+        replace(&mut keys.launcher, flags.launcher.as_slice());
+        for series in &mut keys.series {
+            override_series(series.get_mut(), flags)?;
+        }
+        if flags.suite.is_some() {
+            self.suite_name = None;
+        }
+        self.max_workers = flags.max_workers;
+        Ok(self)
+    }
+
+    fn take_full(&mut self) {
+        let keys = &mut self.keys;
+        let full = keys.full.take().unwrap_or_default();
+        for series in keys.series.iter_mut().map(toml::Spanned::get_mut) {
+            series.depth = series.full_depth.take().or(series.depth.take());
+            series.repeats.take_if(|_| full.repeats.is_some());
+            // Positions named one by one are what the series is about; a count only keeps it quick.
+            series.positions.take_if(|positions| {
+                positions.word().is_ok_and(|word| word.parse::<u64>().is_ok())
+            });
+        }
+        keys.positions = full.positions;
+        keys.suite = full.suite.or(keys.suite.take());
+        keys.repeats = full.repeats.or(keys.repeats.take());
+        keys.timeout = full.timeout.or(keys.timeout.take());
+    }
+}
+
+fn replace(key: &mut Option<Value>, words: &[String]) {
+    *key = Value::from_words(words).or(key.take());
+}
+
+fn override_series(series: &mut SeriesKeys, flags: &Overrides) -> Result<(), Error> {
+    if flags.measure {
+        series.depth = series.measured_depth.take().or(series.depth.take());
+        if series.simulate.take().is_some() {
+            series.options.remove("cache_model");
+            // So that both can lie in one folder, where the report compares them.
+            series.label = series.label.take().or(series.name.clone());
+            series.name = series.name.take().map(|name| format!("{name}-measured"));
+        }
+    }
+    if [&flags.algorithm, &flags.eval, &flags.variant].iter().any(|words| !words.is_empty()) {
+        // The author's name for it would now mislead.
+        (series.name, series.label) = (None, None);
+    }
+    if [&flags.depth, &flags.nodes, &flags.movetime].iter().any(|words| !words.is_empty()) {
+        (series.depth, series.nodes, series.movetime) = (
+            Value::from_words(&flags.depth),
+            Value::from_words(&flags.nodes),
+            Value::from_words(&flags.movetime),
+        );
+    }
+    series.positions.take_if(|_| !flags.positions.is_empty() || flags.suite.is_some());
+    series.repeats.take_if(|_| flags.repeats.is_some());
+    series.timeline_workers.take_if(|_| !flags.workers.is_empty());
+    replace(&mut series.algorithm, &flags.algorithm);
+    replace(&mut series.eval, &flags.eval);
+    replace(&mut series.variant, &flags.variant);
+    replace(&mut series.workers, &flags.workers);
+    replace(&mut series.simulate, &flags.simulate);
+    for setting in &flags.set {
+        let (key, values) = setting
+            .split_once('=')
+            .ok_or_else(|| Error::refused(format!("--set {setting}: expected KEY=VALUE")))?;
+        let words: Vec<_> = values.split(',').map(str::to_owned).collect();
+        series.options.extend(Value::from_words(&words).map(|value| (key.to_owned(), value)));
+    }
+    Ok(())
+}

@@ -1,0 +1,76 @@
+//! Between the engine's configuration and the manifest's record of it.
+
+use std::path::Path;
+
+use plyscale_engine::{self as engine, Checked, Config, ConfigError, Registry};
+use plyscale_results::{Family, Profile, Series, Source};
+
+use crate::Task;
+
+/// The record of a search, as yet with no name and no points.
+pub fn series(registry: &Registry, checked: &Checked, profile: &Option<Profile>) -> Series {
+    let config = &checked.config;
+    let family = match checked.family {
+        engine::Family::Serial => Family::Serial,
+        engine::Family::Threads => Family::Threads,
+        engine::Family::Ranks => Family::Ranks,
+        engine::Family::Outside => Family::Outside,
+    };
+    let unless_outside =
+        |name: String| if family == Family::Outside { String::new() } else { name };
+    // Spelling out a default must not make another series.
+    let matters = |key: &String| {
+        let mut without = config.clone();
+        without.options.remove(key);
+        !registry.check(&without).is_ok_and(|other| other.options == checked.options)
+    };
+    let mut chosen_options = checked.options.clone();
+    chosen_options.retain(|key, _| config.options.contains_key(key) && matters(key));
+    Series {
+        algorithm: unless_outside(config.algorithm.to_string()),
+        eval: unless_outside(checked.eval.to_string()),
+        variant: config.variant.clone(),
+        family,
+        source: if profile.is_some() { Source::Simulated } else { Source::Measured },
+        profile: profile.clone(),
+        exact: checked.exact,
+        options: checked.options.clone(),
+        chosen_options,
+        ..Series::default()
+    }
+}
+
+/// What one task of a series in the results folder `dir` runs.
+pub fn config(
+    series: &Series,
+    task: &Task,
+    launcher: Option<Vec<String>>,
+    dir: &Path,
+) -> Result<Config, ConfigError> {
+    let ours = series.family != Family::Outside;
+    Ok(Config {
+        algorithm: ours
+            .then(|| Config::algorithm_named(&series.algorithm))
+            .transpose()?
+            .unwrap_or_default(),
+        eval: ours.then(|| series.eval.parse()).transpose()?,
+        variant: series.variant.clone(),
+        workers: task.workers,
+        options: series.chosen_options.clone(),
+        simulate: series.profile.as_ref().map(|profile| profile_argument(profile, dir)),
+        // A timeline shows the schedule of the first repeat.
+        seed: task.repeat.max(1).into(),
+        launcher,
+        pin: series.source == Source::Measured,
+        timeline: task.is_timeline(),
+        ..Config::default()
+    })
+}
+
+/// What `--simulate` takes for a profile of the results folder `dir`.
+pub fn profile_argument(profile: &Profile, dir: &Path) -> String {
+    profile
+        .file
+        .as_ref()
+        .map_or_else(|| profile.name.clone(), |file| dir.join(file).display().to_string())
+}

@@ -1,0 +1,185 @@
+//! Doing tasks, each in a fresh process: on a laptop, or inside a cluster job.
+
+mod attempt;
+mod child;
+mod process;
+mod protocol;
+mod rows;
+
+use std::collections::BTreeMap;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::thread;
+
+use attempt::Attempt;
+pub use child::serve_task;
+use indicatif::{ProgressBar, ProgressStyle};
+use plyscale_notation::{Entry, Suite};
+use plyscale_results::{Failure, Folder, Machine, NodeUse, Row, RowWriter, Source};
+pub use protocol::TASK_COMMAND;
+
+use crate::machine::sha256;
+use crate::work::FROZEN_SUITE;
+use crate::{Assignment, Binary, Error, Ledger, interrupt, this_machine};
+
+/// Where rows go.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sink {
+    /// Straight into `runs.csv`, for the holder of the [`Lock`](crate::Lock).
+    Runs,
+    /// Into a file for each task, for jobs on many machines. [`settle`](crate::settle()) takes them in.
+    Inbox,
+}
+
+/// Runs tasks from nothing but what is frozen in a results folder.
+#[derive(Debug)]
+pub struct Runner {
+    pub machine: Machine,
+    pub node_use: Option<NodeUse>,
+    /// How many simulations may run at once; at first, one for each granted core.
+    pub jobs: usize,
+    folder: Folder,
+    binary: Binary,
+    /// One for each of the manifest's positions.
+    entries: Vec<Entry>,
+}
+
+/// What the threads of one [`Runner::run`] share.
+struct Shift<'a> {
+    runs: Option<Mutex<RowWriter>>,
+    builds: BTreeMap<&'a str, String>,
+    progress: ProgressBar,
+    failures: Mutex<Vec<Failure>>,
+    broken: AtomicBool,
+}
+
+impl Runner {
+    pub fn new(folder: Folder, binary: Binary) -> Result<Self, Error> {
+        let (path, manifest) = (folder.path().join(FROZEN_SUITE), folder.manifest());
+        let bytes = Suite::source_bytes(&path).map_err(Error::refused)?;
+        let suite =
+            Suite::from_bytes(&path.display().to_string(), &bytes, true).map_err(Error::refused)?;
+        let mut wanted = manifest.positions.iter().peekable();
+        let entries = suite
+            .entries
+            .into_iter()
+            .filter(|entry| wanted.next_if(|next| next.id == entry.id).is_some());
+        let entries: Vec<_> = entries.collect();
+        if sha256(&bytes) != manifest.suite.sha256 || entries.len() != manifest.positions.len() {
+            return Err(Error::refused(format!(
+                "{} has changed since the experiment was frozen",
+                path.display()
+            )));
+        }
+        let machine = this_machine();
+        Ok(Self { jobs: machine.granted_cores, machine, node_use: None, folder, binary, entries })
+    }
+
+    /// Refuses assignments whose rows would join those of another binary or CPU model.
+    pub fn check_like(&self, ledger: &Ledger, assignments: &[Assignment]) -> Result<(), Error> {
+        ledger.check_like(
+            self.folder.manifest(),
+            assignments,
+            &self.binary,
+            Some(&self.machine.cpu),
+        )
+    }
+
+    /// Does the measured assignments one at a time, in order, and then the simulated ones side by side.
+    /// A task that fails is recorded in the folder and returned, and the others go on.
+    /// Ctrl-C or SIGTERM ends the running tasks and gives [`Error::Interrupted`].
+    pub fn run(&self, assignments: &[Assignment], sink: Sink) -> Result<Vec<Failure>, Error> {
+        let _deferral = interrupt::Deferral::begin();
+        let series_of = |assignment: &Assignment| assignment.task.locate(self.folder.manifest()).0;
+        let all: BTreeMap<_, _> = assignments
+            .iter()
+            .map(series_of)
+            .map(|series| (series.name.as_str(), series))
+            .collect();
+        let builds =
+            all.into_iter().map(|(name, series)| Ok((name, self.binary.build_of(series)?)));
+        let shift = Shift {
+            builds: builds.collect::<Result<_, Error>>()?,
+            runs: (sink == Sink::Runs).then(|| self.folder.append()).transpose()?.map(Mutex::new),
+            progress: progress_bar(
+                assignments.iter().map(|assignment| assignment.positions.len() as u64).sum(),
+            ),
+            failures: Mutex::default(),
+            broken: AtomicBool::new(false),
+        };
+        let (measured, simulated): (Vec<_>, Vec<_>) = assignments
+            .iter()
+            .partition(|assignment| series_of(assignment).source == Source::Measured);
+        let outcome = self
+            .share(&measured, 1, &shift)
+            .and_then(|()| self.share(&simulated, self.jobs, &shift));
+        shift.progress.finish_and_clear();
+        let synced =
+            shift.runs.map_or(Ok(()), |runs| runs.into_inner().expect("no holder panics").sync());
+        outcome.and(synced.map_err(Error::from))?;
+        Ok(shift.failures.into_inner().expect("no holder panics"))
+    }
+
+    fn share(&self, assignments: &[&Assignment], jobs: usize, shift: &Shift) -> Result<(), Error> {
+        let next = AtomicUsize::new(0);
+        let work = || {
+            let mut mine = std::iter::from_fn(|| assignments.get(next.fetch_add(1, Relaxed)));
+            mine.try_for_each(|assignment| self.attempt(assignment, shift))
+                .inspect_err(|_| shift.broken.store(true, Relaxed))
+        };
+        let errors = thread::scope(|scope| {
+            let threads: Vec<_> =
+                (0..jobs.max(1).min(assignments.len())).map(|_| scope.spawn(work)).collect();
+            threads
+                .into_iter()
+                .filter_map(|thread| thread.join().expect("it does not panic").err())
+                .collect::<Vec<_>>()
+        });
+        // One thread's trouble interrupts the others.
+        errors
+            .into_iter()
+            .min_by_key(|error| matches!(error, Error::Interrupted))
+            .map_or(Ok(()), Err)
+    }
+
+    fn attempt(&self, assignment: &Assignment, shift: &Shift) -> Result<(), Error> {
+        let should_stop = || interrupt::requested() || shift.broken.load(Relaxed);
+        if should_stop() {
+            return Err(Error::Interrupted);
+        }
+        let (task, mut inbox) = (&assignment.task, None);
+        let mut write = |row: &Row| {
+            Ok(match (&shift.runs, &mut inbox) {
+                (Some(runs), _) => runs.lock().expect("no holder panics").write(row),
+                (None, Some(inbox)) => RowWriter::write(inbox, row),
+                (None, None) => inbox
+                    .insert(self.folder.inbox_writer(&task.series, task.workers, task.repeat)?)
+                    .write(row),
+            }?)
+        };
+        shift.progress.set_message(task.to_string());
+        let attempt = Attempt {
+            runner: self,
+            assignment,
+            build: &shift.builds[task.series.as_str()],
+            progress: &shift.progress,
+            should_stop: &should_stop,
+            write: &mut write,
+            finished: None,
+        };
+        let failure = attempt.run()?;
+        inbox.map(RowWriter::finish).transpose()?;
+        if let Some(failure) = failure {
+            shift.progress.suspend(|| eprintln!("failed: {task}: {}", failure.cause));
+            shift.failures.lock().expect("no holder panics").push(failure);
+        }
+        Ok(())
+    }
+}
+
+/// It draws only on a terminal, and only when a result arrives, so it takes no time from a search.
+fn progress_bar(searches: u64) -> ProgressBar {
+    let style =
+        ProgressStyle::with_template("{bar:24} {pos}/{len} searches, {eta} left  {wide_msg}");
+    ProgressBar::new(searches).with_style(style.expect("the template is valid"))
+}
