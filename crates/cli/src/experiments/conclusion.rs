@@ -1,0 +1,46 @@
+//! How a run ends: the score check, the report, and the exit status.
+
+use std::collections::HashSet;
+
+use anyhow::bail;
+use plyscale_lab::{Task, settle};
+use plyscale_results::Folder;
+
+use super::{count, lab_error};
+
+const MISMATCHES_SHOWN: usize = 10;
+
+/// Fails, after writing the report, if any exact score is wrong or any of `tasks` failed.
+/// No task may be running.
+pub fn conclude(folder: &Folder, tasks: &[Task]) -> anyhow::Result<()> {
+    let mismatches = settle(folder).map_err(lab_error)?;
+    for mismatch in mismatches.iter().take(MISMATCHES_SHOWN) {
+        eprintln!("wrong score: {mismatch}");
+    }
+    if let Some(line) = folder.counters_absent() {
+        eprintln!("note: {line}");
+    }
+
+    let asked: HashSet<_> =
+        tasks.iter().map(|task| (&task.series, task.workers, task.repeat)).collect();
+    let failures = folder.failures()?;
+    let failed = failures
+        .iter()
+        .filter(|failure| asked.contains(&(&failure.series, failure.workers, failure.repeat)))
+        .count();
+    if !mismatches.is_empty() {
+        bail!(
+            "{} failed the check against the serial score; see `mismatch` in runs.csv",
+            count(mismatches.len(), "row")
+        );
+    }
+    if failed > 0 {
+        let records = folder.path().join("failures");
+        bail!(
+            "{failed} of {} failed (see {}); the same command tries again",
+            count(tasks.len(), "task"),
+            records.display()
+        );
+    }
+    Ok(())
+}

@@ -1,0 +1,93 @@
+use std::io::{self, Write};
+use std::num::NonZeroUsize;
+
+use plyscale_engine::Registry;
+use plyscale_lab::{Binary, Error, Lock, Runner, Sink, Work, this_machine};
+use plyscale_results::Folder;
+
+use super::{ExperimentArgs, conclude, count, lab_error, plan_table, this_binary};
+
+/// Run an experiment on this machine, and report its speedups
+///
+/// Rows reach disk as they finish. The same command again does only what is missing, and more
+/// workers, series, positions or repeats extend the folder.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  plyscale run builtin:quick
+  plyscale run --algorithm alphabeta --variant loop,fork-join --workers 1,2 --depth 6 --out runs/first
+  plyscale run --variant mpi-split --workers 1,16,128 --depth 6 --positions 4 --simulate bridges2
+  plyscale run runs/first --out runs/again")]
+pub struct Run {
+    /// Show the plan, and run nothing
+    #[arg(long)]
+    dry_run: bool,
+    /// How many simulations run side by side [default: one for each core]
+    #[arg(long, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+    #[command(flatten)]
+    experiment: ExperimentArgs,
+}
+
+impl Run {
+    pub fn run(self, registry: &Registry) -> anyhow::Result<()> {
+        let machine = this_machine();
+        let plan =
+            self.experiment.plan(registry, machine.granted_cores, Some(machine.granted_cores))?;
+        let dir = self.experiment.out_dir(&plan);
+        let binary = this_binary()?;
+        let runnable = plan.check_here(&binary, machine.granted_cores);
+        if self.dry_run {
+            let work = Work::new(plan, &dir, &self.experiment.redo).map_err(lab_error)?;
+            writeln!(io::stdout(), "{}", plan_table::describe(&work, &dir))?;
+            if let Err(refusal) =
+                runnable.and_then(|()| work.check_like(&binary, Some(&machine.cpu)))
+            {
+                eprintln!("warning: this would be refused here: {refusal}");
+            }
+            return Ok(());
+        }
+        runnable.map_err(lab_error)?;
+
+        let lock = Lock::acquire(&dir).map_err(lab_error)?;
+        let work = Work::new(plan, &dir, &self.experiment.redo).map_err(lab_error)?;
+        work.check_like(&binary, Some(&machine.cpu)).map_err(lab_error)?;
+        let (folder, aside) = work.begin(&lock, &binary).map_err(lab_error)?;
+        if let Some(aside) = aside {
+            eprintln!("set the old rows of {} aside in {}", work.redo.join(", "), aside.display());
+        }
+        announce(&work, &folder, &binary);
+        self.execute(&work, &folder, binary).map_err(|error| match error {
+            Error::Refused(_) => lab_error(error),
+            _ if work.redo.is_empty() => anyhow::anyhow!(
+                "{error}; finished rows are kept, and the same command does the rest"
+            ),
+            _ => anyhow::anyhow!(
+                "{error}; finished rows are kept, and the same command without --redo does the rest"
+            ),
+        })?;
+        conclude(&folder, &work.tasks)
+    }
+
+    fn execute(&self, work: &Work, folder: &Folder, binary: Binary) -> Result<(), Error> {
+        let mut runner = Runner::new(folder.clone(), binary)?;
+        runner.jobs = self.jobs.map_or(runner.jobs, NonZeroUsize::get);
+        runner.run(&work.missing, Sink::Runs).map(drop)
+    }
+}
+
+fn announce(work: &Work, folder: &Folder, binary: &Binary) {
+    let (dir, all) = (folder.path().display(), count(work.tasks.len(), "task"));
+    match work.missing.len() {
+        0 => eprintln!("nothing to run: {dir} already holds every row"),
+        left if left == work.tasks.len() => eprintln!("running {all} into {dir}"),
+        left => eprintln!("running the missing {left} of {all} into {dir}"),
+    }
+    let stale: Vec<_> =
+        work.series_of_other_builds(binary).iter().map(|series| series.name.as_str()).collect();
+    if !stale.is_empty() && work.redo.is_empty() {
+        eprintln!(
+            "warning: another binary made the rows of {}; --redo SERIES runs one again",
+            stale.join(", ")
+        );
+    }
+}
