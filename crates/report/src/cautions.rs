@@ -1,0 +1,101 @@
+//! What a reader should know before trusting the figures, each with its remedy.
+
+use plyscale_results::stats::{Case, MIN_TIMED_SECONDS};
+use plyscale_results::{Failure, NodeUse, Source};
+use serde::Serialize;
+
+use crate::text::{self, counted};
+use crate::view::View;
+
+/// A fuller transposition table loses entries, and how many depends on the variant.
+const FULL_TABLE: f64 = 1.0 / 3.0;
+
+#[derive(Serialize)]
+pub struct Caution {
+    /// Results are wrong or missing, and not just in doubt.
+    pub grave: bool,
+    pub text: String,
+}
+
+pub fn cautions(view: &View, failures: &[(usize, Failure)]) -> Vec<Caution> {
+    let grave =
+        faults(view, failures).into_iter().flatten().map(|text| Caution { grave: true, text });
+    grave
+        .chain(doubts(view).into_iter().flatten().map(|text| Caution { grave: false, text }))
+        .collect()
+}
+
+/// Names the series that have a case which `applies`, if there are any.
+fn series_where(view: &View, applies: impl Fn(&Case) -> bool) -> Option<String> {
+    let entries = view.entries.iter().filter(|entry| entry.curve.cases.iter().any(&applies));
+    let names: Vec<String> = entries.map(|entry| text::printable(&entry.name)).collect();
+    (!names.is_empty()).then(|| text::list(&names))
+}
+
+fn faults(view: &View, failures: &[(usize, Failure)]) -> [Option<String>; 4] {
+    let total = |count: &dyn Fn(&Case) -> usize| view.study.cases().map(count).sum::<usize>();
+    let missing =
+        |case: &Case| case.planned().saturating_sub(case.searches.count() + case.mismatches);
+    [
+        series_where(view, |case| case.mismatches > 0).map(|series| {
+            let rows = counted(total(&|case| case.mismatches), "row");
+            format!("Wrong scores: {rows} of {series} did not match the serial search. That is a bug in the search; don't publish these results.")
+        }),
+        failures.first().map(|(_, first)| {
+            let (tasks, cause) = (counted(failures.len(), "task"), text::printable(&first.cause));
+            let task = format!("{} on {}", text::printable(&first.series), counted(first.workers, "worker"));
+            format!("{tasks} failed{}{task}: {cause}", if failures.len() > 1 { ", among them " } else { ", " })
+        }),
+        series_where(view, |case| missing(case) > 0).map(|series| {
+            let (missing, planned) = (text::whole(total(&missing) as u64), counted(total(&|case| case.planned()), "planned row"));
+            format!("No result for {missing} of {planned}, in {series}. Each speedup covers only the positions that both sides finished; run the experiment again to fill the gaps.")
+        }),
+        (view.study.stray_rows > 0).then(|| {
+            format!("Left out: {} that the manifest doesn't plan, or that came twice.", counted(view.study.stray_rows, "row"))
+        }),
+    ]
+}
+
+fn doubts(view: &View) -> [Option<String>; 9] {
+    let manifests = view.study.folders.iter().map(|folder| folder.manifest());
+    let builds =
+        manifests.clone().flat_map(|manifest| manifest.invocations()).map(|run| &run.build);
+    let debug: Vec<&String> =
+        builds.filter(|build| build.profile == "debug").map(|build| &build.id).collect();
+    let measured = |case: &Case| case.series.source == Source::Measured;
+    let unlike_baseline = |case: &Case| {
+        let baseline = view.study.baseline(case).filter(|_| case.summary.speedup.is_some());
+        baseline.is_some_and(|baseline| {
+            let (ours, theirs) = (&case.searches, &baseline.searches);
+            ours.builds.union(&theirs.builds).count() > 1
+                || measured(case) && ours.cpus.union(&theirs.cpus).count() > 1
+        })
+    };
+    let suites = text::distinct(manifests.clone().map(|manifest| manifest.suite.sha256.clone()));
+    let skipped: usize = manifests.map(|manifest| manifest.suite.skipped.len()).sum();
+    [
+        series_where(view, |case| case.searches.oversubscribed).map(|series| {
+            format!("More workers than cores in {series}: those rows give nodes and scores, but no time or speedup.")
+        }),
+        series_where(view, |case| measured(case) && debug.iter().any(|id| case.searches.builds.contains(*id)))
+            .map(|_| "Times from a debug build say little: build with --release.".into()),
+        series_where(view, unlike_baseline).map(|series| {
+            format!("The build or processor of {series} differs from its baseline's: redo both together.")
+        }),
+        series_where(view, |case| case.summary.too_short).map(|series| {
+            let least = text::prefixed(MIN_TIMED_SECONDS, "s", text::shortest);
+            format!("Too short to time well, at under {least} a search, in {series}: search deeper.")
+        }),
+        series_where(view, |case| measured(case) && case.searches.node_use.contains(&NodeUse::Shared)).map(|series| {
+            format!("Shared nodes ran {series}, so other jobs may have slowed the searches: use exclusive nodes for times to publish.")
+        }),
+        series_where(view, |case| case.searches.fullest_table > Some(FULL_TABLE)).map(|series| {
+            format!("The table was over a third full in {series}, which confounds comparisons: raise the option `hash`.")
+        }),
+        series_where(view, |case| case.series.variant == "lazy-smp" && case.summary.speedup.is_some()).map(|series| {
+            format!("Time to depth misleads for Lazy SMP ({series}), which searches wider: judge it by positions solved and by Elo.")
+        }),
+        (suites.len() > 1).then(|| "The folders used different suites, so their times and node counts can't be compared.".into()),
+        (skipped > 0).then(|| format!("Skipped as unreadable: {} of the suite, listed in manifest.json.", counted(skipped, "line"))),
+    ]
+}

@@ -1,0 +1,94 @@
+//! The set-up of each folder, as a reader would need it to repeat the experiment.
+
+use plyscale_results::stats::Case;
+use plyscale_results::{Build, Invocation, NodeUse, Source};
+use serde::Serialize;
+
+use crate::text;
+use crate::view::View;
+
+#[derive(Serialize)]
+pub struct Setup {
+    name: String,
+    facts: Vec<(&'static str, String)>,
+}
+
+pub fn setup(view: &View, folder: usize, name: &str) -> Setup {
+    let manifest = view.study.folders[folder].manifest();
+    let curves = view.study.curves.iter().filter(|curve| curve.folder == folder);
+    let cases = curves.flat_map(|curve| &curve.cases);
+    let measured = cases.clone().filter(|case| case.series.source == Source::Measured);
+    let all = |items: &mut dyn Iterator<Item = String>| text::list(&text::distinct(items));
+    let of_runs = |fact: fn(&Invocation) -> String| all(&mut manifest.invocations().map(fact));
+    let suite = &manifest.suite;
+    let positions = text::counted(manifest.positions.len(), "position");
+    let facts = [
+        ("Suite", format!("{}, {positions}", suite.name)),
+        ("Suite's SHA-256", suite.sha256.clone()),
+        ("Limits", all(&mut cases.clone().map(|case| text::limits(case.point.limits)))),
+        ("Repeats", all(&mut cases.clone().map(|case| case.series.repeats.to_string()))),
+        (
+            "Table size (MiB)",
+            all(&mut cases.clone().filter_map(|case| case.series.options.get("hash").cloned())),
+        ),
+        ("Measured on", all(&mut measured.clone().flat_map(|case| case.searches.cpus.clone()))),
+        ("Hosts", all(&mut measured.clone().flat_map(|case| case.searches.hosts.clone()))),
+        ("Nodes", all(&mut measured.flat_map(node_use))),
+        (
+            "Simulated as",
+            all(&mut cases.filter_map(|case| Some(case.series.profile.as_ref()?.name.clone()))),
+        ),
+        ("Hardware counters", view.study.folders[folder].counters_absent().unwrap_or_default()),
+        ("Started", of_runs(|run| run.started.clone())),
+        (
+            "Started from",
+            of_runs(|run| {
+                let cores = format!("{} granted", text::counted(run.machine.granted_cores, "core"));
+                text::distinct([run.machine.host.clone(), run.machine.os.clone(), cores]).join(", ")
+            }),
+        ),
+        ("Command", of_runs(|run| run.command.join(" "))),
+        ("Build", of_runs(|run| build(&run.build))),
+        (
+            "Compiler",
+            of_runs(|run| {
+                text::distinct(
+                    [&run.build.compiler, &run.build.target, &run.build.flags].map(String::clone),
+                )
+                .join(", ")
+            }),
+        ),
+        ("MPI", of_runs(|run| run.build.mpi.clone().unwrap_or_default())),
+        ("Seed", manifest.seed.to_string()),
+    ];
+    let known = facts.into_iter().filter(|fact| !fact.1.is_empty());
+    Setup {
+        name: text::printable(name),
+        facts: known.map(|(what, fact)| (what, text::printable(&fact))).collect(),
+    }
+}
+
+fn node_use(case: &Case) -> Vec<String> {
+    let words = case.searches.node_use.iter().map(|node_use| match node_use {
+        NodeUse::Exclusive => "exclusive to the job",
+        NodeUse::Shared => "shared with other jobs",
+    });
+    let local = case.searches.node_use.is_empty() && case.searches.count() > 0;
+    let local =
+        local.then_some("not reserved: run outside a cluster job, perhaps beside other work");
+    words.chain(local).map(String::from).collect()
+}
+
+fn build(build: &Build) -> String {
+    let commit = build.commit.as_ref().map(|commit| match build.dirty {
+        Some(true) => format!("commit {commit} with uncommitted changes"),
+        _ => format!("commit {commit}"),
+    });
+    let parts = [
+        Some(format!("plyscale {}", build.version)),
+        commit,
+        Some(build.profile.clone()),
+        Some(build.id.clone()),
+    ];
+    text::distinct(parts.into_iter().flatten()).join(", ")
+}

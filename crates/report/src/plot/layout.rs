@@ -1,0 +1,92 @@
+//! Places a figure's heading, panels and legend.
+
+use plotters::prelude::*;
+use plotters::style::text_anchor::HPos;
+
+use super::canvas::{Canvas, Done, Font, Frame, units};
+use super::legend::Legend;
+use super::panel::{self, Labels};
+use super::svg::CompactSvg;
+use super::{Figure, Panel, Scale, palette};
+use crate::text;
+
+/// The text width of a page, in points.
+const WIDTH: f64 = 468.0;
+
+pub fn draw(figure: &Figure, svg: &mut String) -> Done {
+    let em = figure.font_size;
+    let margin = 0.8 * em;
+    let width = figure.size.map_or(WIDTH, |size| size.0);
+    let inner = width - 2.0 * margin;
+    let heading = heading(figure, inner);
+    let heading_height: f64 = heading.iter().map(|(_, font)| 1.45 * font.size).sum();
+    let legend = Legend::new(figure, inner);
+    let columns = match figure.panels.len() {
+        count if figure.shared_names || count <= 3 => count.max(1),
+        4 => 2,
+        _ => 3,
+    };
+    let rows = figure.panels.len().div_ceil(columns).max(1);
+
+    // Every row of panels has a title and ticks, and only the last has the axis label.
+    let around = 2.0 * margin + heading_height + 0.4 * em + legend.height() + panel::LABEL_EMS * em;
+    let row_height = match figure.size {
+        Some((_, height)) => ((height - around) / rows as f64).max(6.0 * em),
+        None => natural_height(&figure.panels, columns, rows) * em,
+    };
+    let height = around + rows as f64 * row_height;
+
+    let size = (units(width) as u32, units(height) as u32);
+    let canvas = Canvas { area: CompactSvg::new(svg, size).into_drawing_area(), em };
+    canvas.area.fill(&WHITE)?;
+    let mut top = margin;
+    for (line, font) in &heading {
+        canvas.write(line, *font, HPos::Left, (margin, top + 0.6 * font.size))?;
+        top += 1.45 * font.size;
+    }
+    top += 0.4 * em;
+
+    // The first column also holds what is written beside the whole row.
+    let beside = figure.panels.first().map_or(0.0, |first| panel::side_width(first, em, inner));
+    let column_width = (inner - beside) / columns as f64;
+    for (index, panel) in figure.panels.iter().enumerate() {
+        let (row, column) = (index / columns, index % columns);
+        let frame = Frame {
+            left: margin + beside + column as f64 * column_width,
+            top: top + row as f64 * row_height,
+            width: column_width,
+            height: row_height,
+        };
+        let labels = Labels { beside: (column == 0).then_some(beside), below: row + 1 == rows };
+        panel::draw(&canvas, panel, frame, labels)?;
+    }
+    legend.draw(&canvas, (width / 2.0, height - margin - legend.height()))?;
+    canvas.area.present()
+}
+
+/// The title, then the sources and subtitle. Nothing a user sets can remove the sources.
+fn heading(figure: &Figure, width: f64) -> Vec<(String, Font)> {
+    let em = figure.font_size;
+    let mut provenance = text::sentence_case(&text::list(&figure.sources()));
+    if !provenance.is_empty() && !figure.subtitle.is_empty() {
+        provenance += " · ";
+    }
+    provenance += &figure.subtitle;
+    let title = (figure.title.as_str(), Font { size: 1.2 * em, bold: true, colour: palette::INK });
+    let under =
+        (provenance.as_str(), Font { size: 0.93 * em, bold: false, colour: palette::MUTED });
+    let lines = [title, under].into_iter().flat_map(|(words, font)| {
+        font.wrap(words, width).into_iter().take(4).map(move |line| (line, font))
+    });
+    lines.collect()
+}
+
+/// The height of a row of panels, in ems.
+fn natural_height(panels: &[Panel], columns: usize, rows: usize) -> f64 {
+    match panels.first().map(|panel| (panel.sideways, &panel.x.scale)) {
+        Some((true, Scale::Names(names))) => 4.0 + 1.9 * names.len() as f64,
+        _ if columns == 1 => 27.0,
+        _ if rows == 1 => 20.0,
+        _ => 14.5,
+    }
+}
