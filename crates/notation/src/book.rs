@@ -64,7 +64,7 @@ impl Book {
 
     /// The book's moves in a position, strongest first. A weight of 0 means "never play this".
     pub fn moves(&self, position: &Chess) -> Vec<BookMove> {
-        let key = position.zobrist_hash::<Zobrist64>(EnPassantMode::PseudoLegal).0;
+        let key = polyglot_key(position);
         let records = self.records();
         let first = records.partition_point(|record| key_of(record) < key);
         let mut moves: Vec<BookMove> = records[first..]
@@ -77,9 +77,30 @@ impl Book {
         moves
     }
 
+    /// One of the book's moves that is among `candidates`. Seed 0 takes the strongest; any other
+    /// draws by weight, always alike for one seed and position.
+    pub fn choose(&self, position: &Chess, candidates: &[String], seed: u64) -> Option<String> {
+        let mut moves = self.moves(position);
+        moves.retain(|found| candidates.contains(&found.uci));
+        let total: u64 = moves.iter().map(|found| u64::from(found.weight)).sum();
+        let mut ticket = match seed {
+            0 => 0,
+            _ => fastrand::Rng::with_seed(seed ^ polyglot_key(position)).u64(..total.max(1)),
+        };
+        let holds_ticket = |found: &BookMove| {
+            let left = ticket.checked_sub(found.weight.into());
+            left.map(|left| ticket = left).is_none()
+        };
+        moves.into_iter().find(holds_ticket).map(|found| found.uci)
+    }
+
     fn records(&self) -> &[Record] {
         self.bytes.as_chunks().0
     }
+}
+
+fn polyglot_key(position: &Chess) -> u64 {
+    position.zobrist_hash::<Zobrist64>(EnPassantMode::PseudoLegal).0
 }
 
 fn key_of(record: &Record) -> u64 {

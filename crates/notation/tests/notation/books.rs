@@ -28,6 +28,14 @@ fn moves_come_legal_and_strongest_first() {
         book.moves(game.position()).into_iter().map(|m| (m.uci, m.weight)).collect();
     assert_eq!(moves, [("e1g1".into(), 9), ("b7b8n".into(), 2)]);
     assert_eq!(book.moves(Game::start().position()), []);
+
+    let choose =
+        |candidates: &[String], seed| book.choose(game.position(), candidates, seed).unwrap();
+    assert_eq!(choose(&game.legal_moves(), 0), "e1g1");
+    assert_eq!(choose(&["b7b8n".into(), "h1h2".into()], 0), "b7b8n");
+    let promotions =
+        (1..=1100).filter(|&seed| choose(&game.legal_moves(), seed) == "b7b8n").count();
+    assert!((150..250).contains(&promotions), "{promotions}");
 }
 
 #[test]
