@@ -1,24 +1,14 @@
-//! The `uci` variant: another program, driven over UCI.
+//! Other people's engines, driven over UCI.
+//!
+//! [`UciClient`] is the conversation with one engine; the `uci` variant is built on it.
 
-use plyscale_runtime::{Family, Kind, SERIAL, Setting, Variant};
+mod backend;
+mod client;
+mod error;
+mod process;
+mod protocol;
 
-use crate::session::Backend;
-use crate::{Checked, ConfigError, Error};
-
-pub(crate) const UCI: Variant = Variant {
-    name: "uci",
-    about: "any UCI engine, with its Threads option set to the worker count",
-    family: Family::Outside,
-    simulates: false,
-    settings: &[Setting { name: "engine", about: "the engine's program", kind: Kind::Path }],
-    search: |_| unreachable!("an outside engine searches for itself"),
-    ..SERIAL
-};
-
-pub(crate) fn check(_checked: &Checked) -> Result<(), ConfigError> {
-    Err(ConfigError::new("variant", "outside engines are not supported yet"))
-}
-
-pub(crate) fn open(_checked: &Checked) -> Result<Box<dyn Backend>, Error> {
-    Err(Error::failed("outside engines are not supported yet"))
-}
+pub(crate) use backend::{UCI, check, open};
+pub use client::{Answer, Patience, UciClient};
+pub use error::UciError;
+pub use protocol::Info;
