@@ -8,17 +8,17 @@ use anyhow::ensure;
 use plyscale_notation::Game;
 
 use crate::bad_input;
+use crate::searching::PositionFlags;
 
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  plyscale perft --depth 5 --divide\n  plyscale perft --suite perftsuite.epd --depth 4"
 )]
 pub struct Args {
-    /// The position [default: the start position]
-    #[arg(long, conflicts_with = "suite")]
-    fen: Option<String>,
+    #[command(flatten)]
+    position: PositionFlags,
     /// Check the counts (;D1 20 ;D2 400) that an EPD file states, up to the depth
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["fen", "moves"])]
     suite: Option<PathBuf>,
     /// Plies to count
     #[arg(long, value_parser = clap::value_parser!(u8).range(1..=64))]
@@ -37,7 +37,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let leaves = match &args.suite {
         Some(file) => check_suite(&mut stdout, file, &args)?,
         None => {
-            let game = super::game_from(args.fen.as_deref())?;
+            let game = args.position.game()?;
             let leaves = if args.divide {
                 divide(&mut stdout, &game, args.depth)?
             } else {

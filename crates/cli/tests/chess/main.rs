@@ -1,9 +1,15 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod client;
+mod endgames;
+mod knowledge;
+mod outside;
 mod perft;
+mod play;
 mod suite;
 mod tablebases;
+mod uci;
 
 use std::path::PathBuf;
 
