@@ -1,12 +1,12 @@
 //! The last step of a run: check every exact score, and leave `runs.csv` whole and in order.
 
 use std::cell::RefCell;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fmt;
 
-use plyscale_results::{Folder, Manifest, Row, Source, Status};
+use plyscale_results::{Failure, Folder, Manifest, Row, Source, Status};
 
-use crate::{Error, Task};
+use crate::{Error, Ledger, Task};
 
 /// An exact search that disagreed with the serial one.
 #[derive(Clone, Debug)]
@@ -27,6 +27,7 @@ impl fmt::Display for Mismatch {
 ///
 /// No task may be running.
 pub fn settle(folder: &Folder) -> Result<Vec<Mismatch>, Error> {
+    clear_stale_failures(folder)?;
     let referee = Referee::read(folder)?;
     let (mut mismatches, mut changed, mut previous) = (Vec::new(), !folder.is_tidy()?, None);
     folder.for_each_row(|mut row| {
@@ -58,6 +59,22 @@ pub fn settle(folder: &Folder) -> Result<Vec<Mismatch>, Error> {
         folder.rewrite(keep_measured, sorted)?;
     }
     Ok(mismatches)
+}
+
+/// A run may be killed between a task's last row and the clearing of its earlier failure.
+fn clear_stale_failures(folder: &Folder) -> Result<(), Error> {
+    let (failures, manifest) = (folder.failures()?, folder.manifest());
+    if failures.is_empty() {
+        return Ok(());
+    }
+    let missing = Ledger::read(folder)?.missing(manifest, Task::all_of(&manifest.series, manifest.seed));
+    let unfinished: HashSet<_> = missing.into_iter().map(|assignment| assignment.task).collect();
+    for Failure { series, workers, repeat, .. } in failures {
+        if !unfinished.contains(&Task { series: series.clone(), workers, repeat }) {
+            folder.clear_failure(&series, workers, repeat)?;
+        }
+    }
+    Ok(())
 }
 
 struct Referee<'a> {

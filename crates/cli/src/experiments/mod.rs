@@ -53,6 +53,6 @@ pub fn this_binary() -> anyhow::Result<Binary> {
     Binary::current(build).map_err(lab_error)
 }
 
-fn count(number: usize, noun: &str) -> String {
+pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }

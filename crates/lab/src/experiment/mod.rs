@@ -54,14 +54,15 @@ pub(crate) struct Keys {
     pub warmup: Option<Value>,
     pub launcher: Option<Value>,
     pub oversubscribe: bool,
-    pub full: Option<FullKeys>,
+    pub full: Option<ModeKeys>,
+    pub measure: Option<ModeKeys>,
     pub series: Vec<Spanned<SeriesKeys>>,
 }
 
-/// What `--full` changes.
+/// What `--full` or `--measure` changes.
 #[derive(Debug, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub(crate) struct FullKeys {
+pub(crate) struct ModeKeys {
     pub suite: Option<Value>,
     pub positions: Option<Value>,
     pub repeats: Option<Value>,
@@ -193,7 +194,7 @@ pub(crate) fn read_small(path: &Path) -> Result<Vec<u8>, String> {
 }
 
 /// Turns serde's "unknown field `a`, expected one of `b`, `c`" into a suggestion.
-fn explain(message: &str) -> String {
+pub(crate) fn explain(message: &str) -> String {
     let mut quoted = message.split('`').skip(1).step_by(2);
     let Some(key) = quoted.next().filter(|_| message.starts_with("unknown field")) else {
         return message.trim().replace('\n', "; ");

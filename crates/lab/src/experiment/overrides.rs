@@ -1,6 +1,8 @@
 //! What the command line changes in an experiment.
 
-use super::{Experiment, SeriesKeys, Value};
+use toml::Spanned;
+
+use super::{Experiment, ModeKeys, SeriesKeys, Shape, Value};
 use crate::Error;
 
 /// Each field that is set replaces the experiment's key of the same name, in every series.
@@ -28,7 +30,7 @@ pub struct Overrides {
     pub simulate: Vec<String>,
     /// Each is `KEY=VALUE`, or `KEY=A,B` for several series.
     pub set: Vec<String>,
-    /// Run the simulated series for real, at their `measured_depth`.
+    /// Run the simulated series for real, with the `[measure]` table and each `measured_depth`.
     pub measure: bool,
     /// Take the whole suite, the `[full]` table and each `full_depth`.
     pub full: bool,
@@ -38,6 +40,9 @@ pub struct Overrides {
 
 impl Experiment {
     pub fn with(mut self, flags: &Overrides) -> Result<Self, Error> {
+        if let Some(mode) = self.keys.measure.take().filter(|_| flags.measure) {
+            self.take_mode(mode);
+        }
         if flags.full {
             self.take_full();
         }
@@ -64,21 +69,31 @@ impl Experiment {
     }
 
     fn take_full(&mut self) {
-        let keys = &mut self.keys;
-        let full = keys.full.take().unwrap_or_default();
-        for series in keys.series.iter_mut().map(toml::Spanned::get_mut) {
+        self.keys.positions = None;
+        for series in self.keys.series.iter_mut().map(Spanned::get_mut) {
             series.depth = series.full_depth.take().or(series.depth.take());
-            series.repeats.take_if(|_| full.repeats.is_some());
-            // Positions named one by one are what the series is about; a count only keeps it quick.
-            series.positions.take_if(|positions| {
-                positions.word().is_ok_and(|word| word.parse::<u64>().is_ok())
-            });
+            series.positions.take_if(|positions| is_count(positions));
         }
-        keys.positions = full.positions;
-        keys.suite = full.suite.or(keys.suite.take());
-        keys.repeats = full.repeats.or(keys.repeats.take());
-        keys.timeout = full.timeout.or(keys.timeout.take());
+        let mode = self.keys.full.take();
+        self.take_mode(mode.unwrap_or_default());
     }
+
+    fn take_mode(&mut self, mode: ModeKeys) {
+        let keys = &mut self.keys;
+        for series in keys.series.iter_mut().map(Spanned::get_mut) {
+            series.repeats.take_if(|_| mode.repeats.is_some());
+            series.positions.take_if(|positions| mode.positions.is_some() && is_count(positions));
+        }
+        keys.suite = mode.suite.or(keys.suite.take());
+        keys.positions = mode.positions.or(keys.positions.take());
+        keys.repeats = mode.repeats.or(keys.repeats.take());
+        keys.timeout = mode.timeout.or(keys.timeout.take());
+    }
+}
+
+/// A count only keeps a series quick, whereas positions named one by one are what it is about.
+fn is_count(positions: &Value) -> bool {
+    matches!(&positions.shape, Shape::One(word) if word.parse::<u64>().is_ok())
 }
 
 fn replace(key: &mut Option<Value>, words: &[String]) {

@@ -10,6 +10,7 @@ use std::collections::BTreeMap;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::thread;
+use std::time::{Duration, Instant};
 
 use attempt::Attempt;
 pub use child::serve_task;
@@ -21,6 +22,9 @@ pub use protocol::TASK_COMMAND;
 use crate::machine::sha256;
 use crate::work::FROZEN_SUITE;
 use crate::{Assignment, Binary, Error, Ledger, interrupt, this_machine};
+
+/// A task that took longer is made safe from a power cut before the next begins.
+const WORTH_SYNCING: Duration = Duration::from_secs(1);
 
 /// Where rows go.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -167,7 +171,11 @@ impl Runner {
             write: &mut write,
             finished: None,
         };
+        let start = Instant::now();
         let failure = attempt.run()?;
+        if let Some(runs) = shift.runs.as_ref().filter(|_| start.elapsed() > WORTH_SYNCING) {
+            runs.lock().expect("no holder panics").sync()?;
+        }
         inbox.map(RowWriter::finish).transpose()?;
         if let Some(failure) = failure {
             shift.progress.suspend(|| eprintln!("failed: {task}: {}", failure.cause));

@@ -47,6 +47,15 @@ impl Work {
             Err(StorageError::NotAFolder(_)) if redo.is_empty() => None,
             folder => Some(folder.map_err(Error::refused)?),
         };
+        Self::against(plan, dir, existing, redo)
+    }
+
+    /// As if the folder were empty, for replacing a draft that holds no rows.
+    pub fn afresh(plan: Plan, dir: &Path) -> Result<Self, Error> {
+        Self::against(plan, dir, None, &[])
+    }
+
+    fn against(plan: Plan, dir: &Path, existing: Option<Folder>, redo: &[String]) -> Result<Self, Error> {
         let redo =
             merge::series_to_redo(&plan.manifest, existing.as_ref().map(Folder::manifest), redo)?;
         let manifest = match &existing {
@@ -148,6 +157,6 @@ impl Work {
                 .ok()
                 .is_none_or(|held| held == self.plan.experiment_text.as_bytes())
         };
-        names.find(fits).expect("numbers do not run out")
+        names.find(|name| self.existing.is_none() || fits(name)).expect("numbers do not run out")
     }
 }
