@@ -1,0 +1,4 @@
+//! The results folder as it lies on disk.
+
+mod rows;
+mod version_1;
