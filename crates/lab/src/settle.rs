@@ -67,7 +67,8 @@ fn clear_stale_failures(folder: &Folder) -> Result<(), Error> {
     if failures.is_empty() {
         return Ok(());
     }
-    let missing = Ledger::read(folder)?.missing(manifest, Task::all_of(&manifest.series, manifest.seed));
+    let missing =
+        Ledger::read(folder)?.missing(manifest, Task::all_of(&manifest.series, manifest.seed));
     let unfinished: HashSet<_> = missing.into_iter().map(|assignment| assignment.task).collect();
     for Failure { series, workers, repeat, .. } in failures {
         if !unfinished.contains(&Task { series: series.clone(), workers, repeat }) {

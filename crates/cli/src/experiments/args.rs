@@ -27,7 +27,7 @@ pub struct ExperimentArgs {
     /// Run the file's simulated series for real, each at its measured_depth
     #[arg(long, conflicts_with = "simulate")]
     pub measure: bool,
-    /// Take the whole suite, the file's `[full]` table and each series' full_depth
+    /// Take the whole suite, the file's `full` table and each series' full_depth
     #[arg(long)]
     full: bool,
     /// The experiment's name, which titles the report

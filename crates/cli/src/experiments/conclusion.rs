@@ -20,6 +20,8 @@ pub fn conclude(folder: &Folder, tasks: &[Task]) -> anyhow::Result<()> {
     if let Some(line) = folder.counters_absent() {
         eprintln!("note: {line}");
     }
+    // A closed pipe under the report's table must not hide a failed run.
+    let reported = crate::reports::rebuild(folder.path());
 
     let asked: HashSet<_> =
         tasks.iter().map(|task| (&task.series, task.workers, task.repeat)).collect();
@@ -42,5 +44,5 @@ pub fn conclude(folder: &Folder, tasks: &[Task]) -> anyhow::Result<()> {
             records.display()
         );
     }
-    Ok(())
+    reported
 }

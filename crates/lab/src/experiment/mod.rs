@@ -99,7 +99,7 @@ impl Experiment {
             return Self::of_folder(source);
         }
         if !shown.starts_with(shipped::PREFIX) {
-            return Self::read_file(source, shown);
+            return Self::read_file(source, shown).map(Self::with_frozen_suite);
         }
         let (relative, _) = shipped::file(&shown)?;
         let unpacked =

@@ -34,6 +34,18 @@ impl Experiment {
         };
         Ok(Self { keys, suite_name: Some(manifest.suite.name.clone()), ..Self::default() })
     }
+
+    /// A frozen experiment file names the suite as it lay beside the original, so it gets the folder's copy.
+    pub(super) fn with_frozen_suite(mut self) -> Self {
+        let frozen =
+            Folder::open(&self.dir).ok().map(|folder| folder.manifest().suite.name.clone());
+        let named = self.keys.suite.as_ref().and_then(|suite| suite.word().ok());
+        if frozen.is_some() && frozen.as_deref() == named {
+            self.keys.suite = Some(Value::one(self.dir.join(FROZEN_SUITE).display()));
+            self.suite_name = frozen;
+        }
+        self
+    }
 }
 
 fn list(items: impl Iterator<Item = impl ToString>) -> Value {

@@ -55,7 +55,12 @@ impl Work {
         Self::against(plan, dir, None, &[])
     }
 
-    fn against(plan: Plan, dir: &Path, existing: Option<Folder>, redo: &[String]) -> Result<Self, Error> {
+    fn against(
+        plan: Plan,
+        dir: &Path,
+        existing: Option<Folder>,
+        redo: &[String],
+    ) -> Result<Self, Error> {
         let redo =
             merge::series_to_redo(&plan.manifest, existing.as_ref().map(Folder::manifest), redo)?;
         let manifest = match &existing {

@@ -1,0 +1,14 @@
+//! `plyscale run`, through the real binary.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod bench;
+mod checking;
+mod extending;
+mod launching;
+mod planning;
+mod running;
+mod simulating;
+#[cfg(target_os = "linux")]
+mod surviving;
