@@ -201,7 +201,7 @@ impl AxisSettings {
         }
         axis.range = self.range.map(|[low, high]| (low, high)).or(axis.range);
         match axis.range {
-            Some((low, high)) if !(low < high && (high - low).is_finite()) => {
+            Some((low, high)) if !(low < high && high.abs().max(low.abs()) < 1e20) => {
                 Err("`range` is [low, high], with low below high".into())
             }
             Some((low, _)) if !axis.can_show(low) => {

@@ -24,6 +24,8 @@ pub struct Entry<'a> {
     /// Does not state the source.
     pub label: String,
     pub pen: Pen,
+    /// Whether the report has both measured and simulated series.
+    mixed: bool,
 }
 
 impl<'a> View<'a> {
@@ -41,6 +43,7 @@ impl<'a> View<'a> {
                 .push(curve.folder);
         }
         let folders = folder_names(study.folders);
+        let mixed = study.curves.windows(2).any(|pair| pair[0].series.source != pair[1].series.source);
         let entries = study.curves.iter().map(|curve| {
             let (series, folder) = (curve.series, &folders[curve.folder]);
             let name = match names[&series.name] {
@@ -53,7 +56,7 @@ impl<'a> View<'a> {
                 _ if namesakes.len() > 1 => format!("{}, {folder}", label(curve)),
                 _ => label(curve).to_owned(),
             };
-            Entry { curve, name, label: text::printable(&label), pen: Pen::GUIDE }
+            Entry { curve, name, label: text::printable(&label), pen: Pen::GUIDE, mixed }
         });
         View { study, entries: with_pens(entries.collect()), rival: None }
     }
@@ -130,12 +133,19 @@ impl<'a> Entry<'a> {
         if self.is_simulated() { "simulated" } else { "measured" }
     }
 
-    /// The label for a sentence or a panel, which says so if the series is simulated.
+    /// The label for a sentence or a table, which always says so if the series is simulated.
     pub fn titled(&self) -> String {
-        match self.is_simulated() {
-            true => format!("{} (simulated)", self.label),
-            false => self.label.clone(),
-        }
+        self.with_source(self.label.clone(), self.is_simulated())
+    }
+
+    /// The label for part of a figure, whose heading gives the source if there is only one.
+    pub fn in_figure(&self, workers: Option<usize>) -> String {
+        let workers = workers.map(|workers| format!(", {}", text::counted(workers, "worker")));
+        self.with_source(self.label.clone() + &workers.unwrap_or_default(), false)
+    }
+
+    fn with_source(&self, label: String, always: bool) -> String {
+        if always || self.mixed { format!("{label} ({})", self.source()) } else { label }
     }
 
     pub fn mark(&self, points: Vec<Point>) -> Mark {

@@ -6,7 +6,7 @@ use plyscale_results::stats::{Case, Iteration};
 
 use super::common::{self, MAX_PANELS};
 use crate::plot::{Axis, Figure, Mark, Panel, Point, Scale, Unit};
-use crate::view::{Entry, View};
+use crate::view::{Entry, View, with_pens};
 
 /// A depth that fewer searches finished would be a mean over the easy positions.
 const MIN_SHARE_FINISHED: f64 = 0.9;
@@ -45,7 +45,8 @@ pub fn nodes(view: &View) -> Vec<Figure> {
 
 pub fn time(view: &View) -> Vec<Figure> {
     let (entries, left_out) = deepest(view);
-    if entries.len() < 2 {
+    let simulated = entries.iter().filter(|(entry, _)| entry.is_simulated()).count();
+    if simulated.max(entries.len() - simulated) < 2 {
         return Vec::new();
     }
     let marks = marks(&entries, |iteration| iteration.seconds);
@@ -80,7 +81,9 @@ fn deepest<'v, 'a>(view: &'v View<'a>) -> (Vec<(&'v Entry<'a>, &'a Case<'a>)>, S
 }
 
 fn marks(entries: &[(&Entry, &Case)], sum: fn(&Iteration) -> f64) -> Vec<Mark> {
-    let marks = entries.iter().map(|(entry, case)| {
+    // With no parallel series beside them, these can have the clearest pens.
+    let repenned = with_pens(entries.iter().map(|&(entry, _)| entry.clone()).collect());
+    let marks = repenned.iter().zip(entries).map(|(entry, (_, case))| {
         let iterations = &case.searches.iterations;
         let most = iterations.values().map(|iteration| iteration.searches).max().unwrap_or(0);
         let common = iterations
@@ -102,6 +105,8 @@ fn figure(
     marks: Vec<Mark>,
     caption: String,
 ) -> Vec<Figure> {
+    let guides = marks.iter().filter(|mark| mark.source.is_empty()).flat_map(|mark| &mark.points);
+    let y = Axis { reach: guides.map(|point| point.y).collect(), ..y };
     let panel = Panel::new(Axis::new("Depth (plies)", Scale::Linear, Unit::Whole), y, marks);
     vec![
         Figure::new(title, caption, vec![panel])

@@ -32,7 +32,7 @@ pub fn spread(view: &View) -> Vec<Figure> {
     let (mut names, mut marks) = (Vec::new(), Vec::new());
     for (row, (entry, case, speedups)) in rows.iter_mut().enumerate() {
         let (row, source) = (row as f64, entry.source());
-        names.push(format!("{} on {}", entry.titled(), text::whole(case.point.workers as u64)));
+        names.push(entry.in_figure(Some(case.point.workers)));
         let (low, high) = (quantile(speedups, 0.25), quantile(speedups, 0.75));
         let look = Look::Bars { colour: palette::PALE, thickness: 0.7 };
         marks.push(Mark::new("middle half", source, look, vec![Point::bar(row, low, high - low)]));
@@ -58,6 +58,7 @@ pub fn spread(view: &View) -> Vec<Figure> {
         Unit::Number,
         rows.iter().flat_map(|row| row.2.clone()),
     );
+    let y = Axis { reach: vec![1.0], ..y };
     let panel = Panel::new(Axis::names("", names), y, marks).sideways();
     let caption = format!(
         "A dot for each position, at each series' highest worker count; of more than {MAX_DOTS} \

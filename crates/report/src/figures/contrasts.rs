@@ -29,8 +29,8 @@ pub fn against(view: &View) -> Vec<Figure> {
          faster; where the interval holds 1 they are not distinguishable. {}{left_out}",
         common::resampled(rounds.clone().filter_map(|round| round.1.speed)),
     );
-    let y = Axis::new("Speed over the rival's", Scale::Log2, Unit::Number);
-    let panels = vec![panel(y, (&rival.titled(), 1.0), marks.collect())];
+    let y = Axis::new("Speed ÷ rival's speed", Scale::Log2, Unit::Number);
+    let panels = vec![panel(y, (&rival.in_figure(None), 1.0), marks.collect())];
     let figure = Figure::new(&format!("Against {}", rival.label), caption, panels);
     vec![figure.subtitled(common::subtitle(rounds.map(|round| round.0)))]
 }

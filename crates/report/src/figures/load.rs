@@ -2,7 +2,7 @@
 
 use super::common::{self, MAX_PANELS};
 use crate::plot::{Axis, Figure, Look, Mark, Panel, Point, Scale, Unit, palette};
-use crate::text;
+
 use crate::view::View;
 
 pub fn load(view: &View) -> Vec<Figure> {
@@ -26,8 +26,8 @@ pub fn load(view: &View) -> Vec<Figure> {
         ];
         let mut x = Axis::new("Workers, busiest first", Scale::Linear, Unit::Whole);
         x.range = Some((0.4, workers + 0.6));
-        let title = format!("{} on {}", entry.titled(), text::whole(case.point.workers as u64));
-        Panel::new(x, Axis::from_zero("Nodes over an even share", Unit::Number), marks)
+        let title = entry.in_figure(Some(case.point.workers));
+        Panel::new(x, Axis::from_zero("Nodes ÷ even share", Unit::Number), marks)
             .titled(title)
     });
     let grouped = shown.iter().any(|(_, case)| case.searches.load.len() < case.point.workers);

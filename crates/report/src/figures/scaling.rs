@@ -80,7 +80,7 @@ pub fn nodes(view: &View) -> Vec<Figure> {
 
 pub fn node_ratio(view: &View) -> Vec<Figure> {
     let curves = Curves::plain(view, Kind::Relative, false, |case| case.summary.node_ratio);
-    let y = curves.cost_axis("Nodes over the serial search's", Unit::Number).reaching(1.0);
+    let y = curves.cost_axis("Nodes ÷ serial nodes", Unit::Number).reaching(1.0);
     let caption = "Total nodes over the baseline's, on the same positions. Above 1, workers searched \
                    what the serial search pruned.";
     curves.guided("serial", |_| 1.0).figure("Search overhead", y, caption)

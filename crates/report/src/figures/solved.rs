@@ -42,8 +42,8 @@ pub fn solved(view: &View) -> Vec<Figure> {
         .unlisted()
     });
     let names = rows.iter().map(|(entry, case, _)| match case.summary.problems {
-        own if own < problems => format!("{}, of {own}", entry.titled()),
-        _ => entry.titled(),
+        own if own < problems => format!("{}, of {own}", entry.in_figure(None)),
+        _ => entry.in_figure(None),
     });
     let panel = Panel::new(Axis::names("", names.collect()), y, marks.collect()).sideways();
     let figure = Figure::new("Positions solved", format!("{COUNTING}{left_out}"), vec![panel]);
@@ -65,7 +65,7 @@ pub fn solved_by_time(view: &View) -> Vec<Figure> {
         let thinned = running.iter().rev().step_by(running.len().div_ceil(MAX_STEPS).max(1)).rev();
         let mut mark = entry.mark(thinned.copied().collect());
         if !entry.curve.is_serial() {
-            mark.label += &format!(" on {}", text::whole(case.point.workers as u64));
+            mark.label += &format!(", {}", text::counted(case.point.workers, "worker"));
         }
         (running.len() > 1).then_some((mark, case))
     });

@@ -60,11 +60,9 @@ impl<const N: usize> Stack<N> {
         let mut entries: Vec<_> = entries.filter(|entry| entry.widest(known).is_some()).collect();
         let left_out = common::keep_first(&mut entries, MAX_PANELS);
         let mut panels: Vec<Panel> = entries.iter().map(|entry| self.panel(entry)).collect();
-        if self.y.unit == Unit::Share {
-            let reach: Vec<f64> = panels.iter().flat_map(Panel::ys).collect();
-            let ends = [f64::min, f64::max].map(|end| reach.iter().copied().fold(0.0, end));
-            panels.iter_mut().for_each(|panel| panel.y.reach.extend(ends));
-        }
+        let reach: Vec<f64> = panels.iter().flat_map(Panel::ys).collect();
+        let ends = [f64::min, f64::max].map(|end| reach.iter().copied().fold(0.0, end));
+        panels.iter_mut().for_each(|panel| panel.y.reach.extend(ends));
         let cases = entries.iter().flat_map(|entry| &entry.curve.cases);
         vec![
             Figure::new(title, format!("{caption}{left_out}"), panels)
@@ -94,6 +92,6 @@ impl<const N: usize> Stack<N> {
         }
         let names = columns.iter().map(|(case, _)| text::whole(case.point.workers as u64));
         Panel::new(Axis::names("Workers", names.collect()), self.y.clone(), marks.into())
-            .titled(entry.titled())
+            .titled(entry.in_figure(None))
     }
 }

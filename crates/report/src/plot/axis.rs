@@ -6,6 +6,9 @@ use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, Ranged, Value
 
 use crate::text;
 
+/// Far enough from the limits of floating point that margins and ticks can't reach them.
+const EXTREME: f64 = 1e30;
+
 #[derive(Clone, Debug)]
 pub struct Axis {
     pub label: String,
@@ -63,7 +66,7 @@ impl Axis {
     }
 
     pub(crate) fn can_show(&self, value: f64) -> bool {
-        value.is_finite() && (value > 0.0 || !self.is_log())
+        value.abs() < EXTREME && (value > 1.0 / EXTREME || !self.is_log())
     }
 
     /// Lays the axis over `values`, with at most `room` ticks.
@@ -85,10 +88,23 @@ impl Axis {
                     let whole = matches!(self.unit, Unit::Whole | Unit::Count);
                     ticks = round_steps(low, high, room, whole && high >= 1.0);
                 }
-                ticks.into_iter().map(|tick| (tick, self.unit.write(tick))).collect()
+                ticks.iter().map(|&tick| (tick, self.write(tick, &ticks))).collect()
             }
         };
         Ruler { low, high, log: self.is_log(), downward, ticks }
+    }
+
+    fn write(&self, tick: f64, all: &[f64]) -> String {
+        let decimals = |&tick: &f64| text::shortest(tick).split('.').nth(1).map_or(0, str::len);
+        match (self.unit, &self.scale, all.iter().map(decimals).max()) {
+            (Unit::Number, Scale::Linear, Some(most @ 1..=9)) => {
+                format!("{tick:.most$}").replace('-', "−")
+            }
+            (Unit::Number, Scale::Log2, _) if tick < 1.0 && all.iter().all(|t| t.log2().fract() == 0.0) => {
+                format!("1/{}", text::shortest(1.0 / tick))
+            }
+            _ => self.unit.write(tick),
+        }
     }
 
     /// The range of the values with a margin, except at a zero that the axis starts from.

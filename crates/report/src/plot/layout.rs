@@ -27,12 +27,17 @@ pub fn draw(figure: &Figure, svg: &mut String) -> Done {
         _ => 3,
     };
     let rows = figure.panels.len().div_ceil(columns).max(1);
+    // The first column also holds what is written beside the whole row.
+    let beside = figure.panels.first().map_or(0.0, |first| panel::side_width(first, em, inner));
+    let column_width = (inner - beside) / columns as f64;
+    let titles = figure.panels.iter().map(|panel| panel::title_lines(panel, em, column_width).len());
+    let title_lines = titles.max().unwrap_or(0);
 
     // Every row of panels has a title and ticks, and only the last has the axis label.
     let around = 2.0 * margin + heading_height + 0.4 * em + legend.height() + panel::LABEL_EMS * em;
     let row_height = match figure.size {
         Some((_, height)) => ((height - around) / rows as f64).max(6.0 * em),
-        None => natural_height(&figure.panels, columns, rows) * em,
+        None => (natural_height(&figure.panels, columns, rows) + panel::title_ems(title_lines)) * em,
     };
     let height = around + rows as f64 * row_height;
 
@@ -46,9 +51,7 @@ pub fn draw(figure: &Figure, svg: &mut String) -> Done {
     }
     top += 0.4 * em;
 
-    // The first column also holds what is written beside the whole row.
-    let beside = figure.panels.first().map_or(0.0, |first| panel::side_width(first, em, inner));
-    let column_width = (inner - beside) / columns as f64;
+    
     for (index, panel) in figure.panels.iter().enumerate() {
         let (row, column) = (index / columns, index % columns);
         let frame = Frame {
@@ -57,7 +60,8 @@ pub fn draw(figure: &Figure, svg: &mut String) -> Done {
             width: column_width,
             height: row_height,
         };
-        let labels = Labels { beside: (column == 0).then_some(beside), below: row + 1 == rows };
+        let below = index + columns >= figure.panels.len();
+        let labels = Labels { beside: (column == 0).then_some(beside), below, title_lines };
         panel::draw(&canvas, panel, frame, labels)?;
     }
     legend.draw(&canvas, (width / 2.0, height - margin - legend.height()))?;
@@ -81,12 +85,12 @@ fn heading(figure: &Figure, width: f64) -> Vec<(String, Font)> {
     lines.collect()
 }
 
-/// The height of a row of panels, in ems.
+/// The height of a row of panels, without their titles, in ems.
 fn natural_height(panels: &[Panel], columns: usize, rows: usize) -> f64 {
     match panels.first().map(|panel| (panel.sideways, &panel.x.scale)) {
-        Some((true, Scale::Names(names))) => 4.0 + 1.9 * names.len() as f64,
+        Some((true, Scale::Names(names))) => 7.0 + 1.7 * names.len() as f64,
         _ if columns == 1 => 27.0,
-        _ if rows == 1 => 20.0,
-        _ => 14.5,
+        _ if rows == 1 => 19.0,
+        _ => 12.5,
     }
 }

@@ -9,6 +9,8 @@ use super::{Axis, Line, Look, Mark, Panel, Pen, Point, Scale, palette};
 
 /// The room that an axis label takes.
 pub const LABEL_EMS: f64 = 1.6;
+const TITLE_LINE_EMS: f64 = 1.15;
+const WIDEST_BAR_EMS: f64 = 7.0;
 /// A curve with more points than this gets a band for its intervals, and fewer markers.
 const DENSE: usize = 24;
 
@@ -17,6 +19,23 @@ pub struct Labels {
     /// The room to the left of the frame, for a panel that starts a row.
     pub beside: Option<f64>,
     pub below: bool,
+    /// The most that any panel's title takes.
+    pub title_lines: usize,
+}
+
+pub fn title_ems(lines: usize) -> f64 {
+    if lines == 0 { 0.3 } else { 0.75 + TITLE_LINE_EMS * lines as f64 }
+}
+
+/// The title on at most two lines.
+pub fn title_lines(panel: &Panel, em: f64, width: f64) -> Vec<String> {
+    let (font, width) = (tick_font(em), width - 0.8 * em);
+    let mut lines = font.wrap(&panel.title, width);
+    if lines.len() > 2 {
+        let rest = lines.split_off(1).join(" ");
+        lines.push(font.fit(&rest, width));
+    }
+    lines
 }
 
 fn tick_font(em: f64) -> Font {
@@ -47,9 +66,9 @@ pub fn draw(canvas: &Canvas, panel: &Panel, frame: Frame, labels: Labels) -> Don
     let named = |axis: &Axis| matches!(axis.scale, Scale::Names(_));
     let widest = |ruler: &Ruler| ruler.ticks.iter().map(|t| font.width(&t.1)).fold(0.0, f64::max);
 
-    let above = if panel.title.is_empty() { 0.3 * em } else { 1.9 * em };
+    let above = title_ems(labels.title_lines) * em;
     let height = frame.height - above - 2.0 * em;
-    let spacing = if named(side) { em } else { 2.2 * em };
+    let spacing = if named(side) { em } else { (height / 9.0).max(1.8 * em) };
     let mut side_ruler = side.fit(&side_values, (height / spacing) as usize, panel.sideways);
     let mut indent = 0.8 * em;
     if named(side) {
@@ -100,9 +119,11 @@ pub fn draw(canvas: &Canvas, panel: &Panel, frame: Frame, labels: Labels) -> Don
         let at = (units(frame.left - room), units(plot.top + height / 2.0));
         canvas.area.draw_text(&label_font.fit(&side.label, frame.height), &style, at)?;
     }
-    let title = font.fit(&panel.title, frame.width - 0.5 * em);
-    let right_most = frame.left + frame.width - font.width(&title) / 2.0;
-    canvas.write(&title, font, HPos::Center, (middle.min(right_most), plot.top - 0.85 * em))?;
+    for (line, words) in title_lines(panel, em, frame.width).iter().rev().enumerate() {
+        let right_most = frame.left + frame.width - font.width(words) / 2.0;
+        let y = plot.top - (0.85 + TITLE_LINE_EMS * line as f64) * em;
+        canvas.write(words, font, HPos::Center, (middle.min(right_most), y))?;
+    }
 
     let plotter = Plotter { canvas, panel, plot, bottom: bottom_ruler, side: side_ruler };
     panel.marks.iter().try_for_each(|mark| plotter.mark(mark))
@@ -138,7 +159,10 @@ impl Plotter<'_, '_> {
             Look::Curve(pen) | Look::Guide(pen) => self.curve(pen, &mark.points),
             Look::Bars { colour, thickness } => mark.points.iter().try_for_each(|point| {
                 let (from, to) = point.interval.unwrap_or((0.0, point.y));
-                let (near, far) = (point.x - thickness / 2.0, point.x + thickness / 2.0);
+                let (edge, other) = (self.at(point.x, from), self.at(point.x + thickness / 2.0, from));
+                let half = (other.0 - edge.0).hypot(other.1 - edge.1);
+                let half = thickness / 2.0 * (WIDEST_BAR_EMS * self.canvas.em / 2.0 / half).min(1.0);
+                let (near, far) = (point.x - half, point.x + half);
                 self.canvas.fill(colour, self.at(near, from), self.at(far, to))
             }),
             Look::Rule => mark.points.iter().try_for_each(|point| {
