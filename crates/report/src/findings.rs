@@ -7,7 +7,7 @@ use crate::text::{self, counted, percent, rounded};
 use crate::view::{Entry, View};
 
 /// How many sentences of one kind are written; the tables have the rest.
-const MAX_OF_A_KIND: usize = 4;
+const MAX_OF_A_KIND: usize = 3;
 
 pub fn findings(view: &View) -> Vec<String> {
     let mut findings = Vec::new();

@@ -57,7 +57,7 @@ pub fn summary(view: &View, brief: bool) -> Table {
         let limits = case.point.limits;
         let misses = summary.cache_misses.zip(summary.cache_source).filter(|_| !brief);
         [
-            Some(if brief { entry.name.clone() } else { entry.label.clone() }),
+            Some(entry.label.clone()),
             Some(entry.source().into()),
             workers(case.point.workers),
             summary.seconds.map(text::seconds),

@@ -43,7 +43,8 @@ impl<'a> View<'a> {
                 .push(curve.folder);
         }
         let folders = folder_names(study.folders);
-        let mixed = study.curves.windows(2).any(|pair| pair[0].series.source != pair[1].series.source);
+        let mixed =
+            study.curves.windows(2).any(|pair| pair[0].series.source != pair[1].series.source);
         let entries = study.curves.iter().map(|curve| {
             let (series, folder) = (curve.series, &folders[curve.folder]);
             let name = match names[&series.name] {
@@ -140,12 +141,18 @@ impl<'a> Entry<'a> {
 
     /// The label for part of a figure, whose heading gives the source if there is only one.
     pub fn in_figure(&self, workers: Option<usize>) -> String {
-        let workers = workers.map(|workers| format!(", {}", text::counted(workers, "worker")));
+        let workers = workers.map(|workers| {
+            format!(", {}", text::counted(workers, "worker").replace(' ', "\u{a0}"))
+        });
         self.with_source(self.label.clone() + &workers.unwrap_or_default(), false)
     }
 
     fn with_source(&self, label: String, always: bool) -> String {
-        if always || self.mixed { format!("{label} ({})", self.source()) } else { label }
+        if (always || self.mixed) && !label.contains(self.source()) {
+            format!("{label} ({})", self.source())
+        } else {
+            label
+        }
     }
 
     pub fn mark(&self, points: Vec<Point>) -> Mark {

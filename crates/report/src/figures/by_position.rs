@@ -53,11 +53,7 @@ pub fn spread(view: &View) -> Vec<Figure> {
             total.into_iter().collect(),
         ));
     }
-    let y = common::cost_axis(
-        "Speedup over serial",
-        Unit::Number,
-        rows.iter().flat_map(|row| row.2.clone()),
-    );
+    let y = common::cost_axis("Speedup", Unit::Number, rows.iter().flat_map(|row| row.2.clone()));
     let y = Axis { reach: vec![1.0], ..y };
     let panel = Panel::new(Axis::names("", names), y, marks).sideways();
     let caption = format!(

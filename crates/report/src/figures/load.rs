@@ -27,8 +27,7 @@ pub fn load(view: &View) -> Vec<Figure> {
         let mut x = Axis::new("Workers, busiest first", Scale::Linear, Unit::Whole);
         x.range = Some((0.4, workers + 0.6));
         let title = entry.in_figure(Some(case.point.workers));
-        Panel::new(x, Axis::from_zero("Nodes ÷ even share", Unit::Number), marks)
-            .titled(title)
+        Panel::new(x, Axis::from_zero("Nodes ÷ even share", Unit::Number), marks).titled(title)
     });
     let grouped = shown.iter().any(|(_, case)| case.searches.load.len() < case.point.workers);
     let caption = format!(

@@ -14,8 +14,8 @@ pub fn speedup(view: &View) -> Vec<Figure> {
         Curves::new(view, Kind::Relative, true, |case| Some(estimated(0.0, case.summary.speedup?)));
     let most = curves.workers.last().copied().unwrap_or(1.0);
     let y = match workers_axis(&curves.workers).scale {
-        Scale::Log2 => Axis::new("Speedup over serial", Scale::Log2, Unit::Number).reaching(1.0),
-        _ => Axis::from_zero("Speedup over serial", Unit::Number),
+        Scale::Log2 => Axis::new("Speedup", Scale::Log2, Unit::Number).reaching(1.0),
+        _ => Axis::from_zero("Speedup", Unit::Number),
     };
     // Enough of the ideal line to judge by, without flattening curves that are far below it.
     let headroom = if y.scale == Scale::Log2 || most <= 4.0 { 2.0 } else { 1.3 };
@@ -39,7 +39,7 @@ pub fn speedup(view: &View) -> Vec<Figure> {
          position's median over the repeats.{baselines} {}",
         resampled(curves.cases.iter().filter_map(|case| case.summary.speedup)),
     );
-    curves.guided("ideal", |workers| workers).figure("Speedup", y, &caption)
+    curves.guided("ideal", |workers| workers).figure("Speedup over the baseline", y, &caption)
 }
 
 pub fn efficiency(view: &View) -> Vec<Figure> {

@@ -20,6 +20,11 @@ fn solved_count(case: &Case) -> Option<f64> {
 
 /// Against workers if there are parallel series, and otherwise a bar for each series.
 pub fn solved(view: &View) -> Vec<Figure> {
+    // At a fixed depth, exact searches all give one answer, and the summary has it.
+    let answers = text::distinct(view.study.cases().map(|case| text::cell(case.summary.solved)));
+    if answers.len() < 2 && view.study.cases().all(|case| case.point.limits.depth.is_some()) {
+        return Vec::new();
+    }
     let problems = view.cases().map(|(_, case)| case.summary.problems).max().unwrap_or(0);
     let label = format!("Positions solved, of {}", text::whole(problems as u64));
     let y = Axis::from_zero(&label, Unit::Whole).reaching(problems as f64);

@@ -100,7 +100,9 @@ impl Axis {
             (Unit::Number, Scale::Linear, Some(most @ 1..=9)) => {
                 format!("{tick:.most$}").replace('-', "−")
             }
-            (Unit::Number, Scale::Log2, _) if tick < 1.0 && all.iter().all(|t| t.log2().fract() == 0.0) => {
+            (Unit::Number, Scale::Log2, _)
+                if tick < 1.0 && all.iter().all(|t| t.log2().fract() == 0.0) =>
+            {
                 format!("1/{}", text::shortest(1.0 / tick))
             }
             _ => self.unit.write(tick),

@@ -80,18 +80,19 @@ impl Font {
         shorter.find(|words| self.width(words) <= width).unwrap_or_else(|| "…".into())
     }
 
-    /// Breaks `words` into lines of at most `width`.
-    pub fn wrap(self, words: &str, width: f64) -> Vec<String> {
+    /// Breaks `words` into at most `most` lines of at most `width`.
+    pub fn wrap(self, words: &str, width: f64, most: usize) -> Vec<String> {
         let mut lines: Vec<String> = Vec::new();
-        for word in words.split_whitespace() {
+        for word in words.split_ascii_whitespace() {
+            let full = lines.len() == most;
             match lines.last_mut() {
-                Some(line) if self.width(&format!("{line} {word}")) <= width => {
+                Some(line) if full || self.width(&format!("{line} {word}")) <= width => {
                     *line = format!("{line} {word}");
                 }
-                _ => lines.push(self.fit(word, width)),
+                _ => lines.push(word.into()),
             }
         }
-        lines
+        lines.iter().map(|line| self.fit(line, width)).collect()
     }
 }
 

@@ -132,8 +132,15 @@ impl Panel {
         let mut ys = Vec::new();
         for mark in self.marks.iter().filter(|mark| mark.is_data()) {
             for point in &mark.points {
-                ys.extend(matches!(mark.look, Look::Curve(_)).then_some(point.y));
-                ys.extend(point.interval.into_iter().flat_map(|(low, high)| [low, high]));
+                let ends = point.interval.into_iter().flat_map(|(low, high)| [low, high]);
+                if let Look::Curve(_) = mark.look {
+                    // One very wide interval must not flatten every curve: it runs off the panel.
+                    let reach = point.y.abs() / 2.0;
+                    ys.extend(ends.map(|end| end.max(point.y - reach).min(point.y + reach)));
+                    ys.push(point.y);
+                } else {
+                    ys.extend(ends);
+                }
             }
         }
         ys

@@ -30,14 +30,17 @@ pub fn draw(figure: &Figure, svg: &mut String) -> Done {
     // The first column also holds what is written beside the whole row.
     let beside = figure.panels.first().map_or(0.0, |first| panel::side_width(first, em, inner));
     let column_width = (inner - beside) / columns as f64;
-    let titles = figure.panels.iter().map(|panel| panel::title_lines(panel, em, column_width).len());
+    let titles =
+        figure.panels.iter().map(|panel| panel::title_lines(panel, em, column_width).len());
     let title_lines = titles.max().unwrap_or(0);
 
     // Every row of panels has a title and ticks, and only the last has the axis label.
     let around = 2.0 * margin + heading_height + 0.4 * em + legend.height() + panel::LABEL_EMS * em;
     let row_height = match figure.size {
         Some((_, height)) => ((height - around) / rows as f64).max(6.0 * em),
-        None => (natural_height(&figure.panels, columns, rows) + panel::title_ems(title_lines)) * em,
+        None => {
+            (natural_height(&figure.panels, columns, rows) + panel::title_ems(title_lines)) * em
+        }
     };
     let height = around + rows as f64 * row_height;
 
@@ -51,7 +54,6 @@ pub fn draw(figure: &Figure, svg: &mut String) -> Done {
     }
     top += 0.4 * em;
 
-    
     for (index, panel) in figure.panels.iter().enumerate() {
         let (row, column) = (index / columns, index % columns);
         let frame = Frame {
@@ -80,7 +82,7 @@ fn heading(figure: &Figure, width: f64) -> Vec<(String, Font)> {
     let under =
         (provenance.as_str(), Font { size: 0.93 * em, bold: false, colour: palette::MUTED });
     let lines = [title, under].into_iter().flat_map(|(words, font)| {
-        font.wrap(words, width).into_iter().take(4).map(move |line| (line, font))
+        font.wrap(words, width, 3).into_iter().map(move |line| (line, font))
     });
     lines.collect()
 }
@@ -88,7 +90,7 @@ fn heading(figure: &Figure, width: f64) -> Vec<(String, Font)> {
 /// The height of a row of panels, without their titles, in ems.
 fn natural_height(panels: &[Panel], columns: usize, rows: usize) -> f64 {
     match panels.first().map(|panel| (panel.sideways, &panel.x.scale)) {
-        Some((true, Scale::Names(names))) => 7.0 + 1.7 * names.len() as f64,
+        Some((true, Scale::Names(names))) => 6.5 + 2.3 * names.len() as f64,
         _ if columns == 1 => 27.0,
         _ if rows == 1 => 19.0,
         _ => 12.5,

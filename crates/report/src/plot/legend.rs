@@ -5,8 +5,8 @@ use plotters::style::text_anchor::HPos;
 use super::canvas::{Canvas, Done, Font, Xy};
 use super::{Figure, Look, palette};
 
-const SAMPLE_EMS: f64 = 2.6;
-const GAP_EMS: f64 = 1.6;
+const SAMPLE_EMS: f64 = 2.4;
+const GAP_EMS: f64 = 1.2;
 const ROW_EMS: f64 = 1.45;
 
 pub struct Legend {
@@ -20,7 +20,7 @@ pub struct Legend {
 impl Legend {
     /// Takes the fewest rows that fit in `width`.
     pub fn new(figure: &Figure, width: f64) -> Self {
-        let font = Font { size: 0.93 * figure.font_size, bold: false, colour: palette::INK };
+        let font = Font { size: 0.9 * figure.font_size, bold: false, colour: palette::INK };
         let mixed = figure.sources().len() > 1;
         let mut marks: Vec<_> = figure.marks().filter(|mark| mark.in_legend).collect();
         marks.sort_by_key(|mark| mark.source.is_empty());

@@ -6,6 +6,7 @@ mod export;
 mod figure;
 mod layout;
 mod legend;
+mod marks;
 mod panel;
 mod style;
 mod svg;

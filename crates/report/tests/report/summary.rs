@@ -220,7 +220,9 @@ fn a_rival_may_be_not_distinguishable() {
 fn the_simulators_error_is_stated_at_each_worker_count_that_both_have() {
     let (dir, mut trial) = (tempdir().unwrap(), Trial::new(6));
     trial.add("loop", Source::Measured, &[2, 4], |workers, _| [1.0, 1.0 + 0.05 * workers, 1.0]);
-    trial.add("loop-sim", Source::Simulated, &[2, 4, 8], |_, _| [1.0; 3]).positions.truncate(4);
+    let simulated = trial.add("loop-sim", Source::Simulated, &[2, 4, 8], |_, _| [1.0; 3]);
+    simulated.positions.truncate(4);
+    simulated.options.insert("cache_model".into(), "true".into());
     trial.save(dir.path());
     quick_report(dir.path());
     assert_says(&read(dir.path(), "report.html"), "+10.0% on 2 and +20.0% on 4.");

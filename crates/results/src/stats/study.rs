@@ -165,8 +165,13 @@ impl<'a> Curve<'a> {
 
     /// Whether both search the same way, whatever their sources, limits and worker counts.
     pub fn searches_like(&self, other: &Curve) -> bool {
-        let way = |s: &'_ Series| (s.algorithm.clone(), s.eval.clone(), s.variant.clone());
-        way(self.series) == way(other.series) && self.series.options == other.series.options
+        let (a, b) = (self.series, other.series);
+        // Some options exist only in a simulation, or only in a later release.
+        let agree =
+            |(key, value): (&String, &String)| b.options.get(key).is_none_or(|v| v == value);
+        (&a.algorithm, &a.eval, &a.variant) == (&b.algorithm, &b.eval, &b.variant)
+            && a.options.iter().all(agree)
+            && (a.source != b.source || a.chosen_options == b.chosen_options)
     }
 }
 
