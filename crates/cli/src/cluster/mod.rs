@@ -1,10 +1,64 @@
+//! `submit`, and the commands that go with it on a cluster.
+
+mod cancel;
+mod doctor;
+mod job_table;
+mod sites;
+mod status;
+mod submit;
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use comfy_table::{Table, presets};
 use plyscale_engine::Registry;
+use plyscale_lab::slurm::{JOB_COMMAND, Job};
+
+use crate::experiments::{conclude, lab_error, this_binary};
 
 #[derive(clap::Subcommand)]
-pub enum Command {}
+pub enum Command {
+    Submit(Box<submit::Submit>),
+    Status(status::Status),
+    Cancel(cancel::Cancel),
+    Sites(sites::Sites),
+    Doctor(doctor::Doctor),
+    #[command(name = JOB_COMMAND, hide = true)]
+    Job {
+        submission: PathBuf,
+        name: String,
+        index: usize,
+    },
+}
 
 impl Command {
-    pub fn run(self, _registry: &Registry) -> anyhow::Result<()> {
-        match self {}
+    pub fn run(self, registry: &Registry) -> anyhow::Result<()> {
+        match self {
+            Self::Submit(command) => command.run(registry),
+            Self::Status(command) => command.run(),
+            Self::Cancel(command) => command.run(),
+            Self::Sites(command) => command.run(),
+            Self::Doctor(command) => command.run(registry),
+            Self::Job { submission, name, index } => {
+                Job::open(&submission, &name, index).map_err(lab_error)?.run(this_binary, conclude)
+            }
+        }
     }
+}
+
+fn table<const N: usize>(header: [&str; N], rows: impl IntoIterator<Item = [String; N]>) -> String {
+    let mut table = Table::new();
+    table.load_style(presets::NOTHING).set_header(header).add_rows(rows);
+    table.trim_fmt()
+}
+
+/// A path as it would be typed into a shell.
+fn typed(path: &Path) -> String {
+    let text = path.display().to_string();
+    shlex::try_quote(&text).map_or_else(|_| text.clone(), String::from)
+}
+
+/// How long to leave a busy scheduler in peace, after asking it for so long.
+fn pause_after(waited: Duration) -> Duration {
+    (Duration::from_millis(500) + waited / 5).min(Duration::from_secs(60))
 }

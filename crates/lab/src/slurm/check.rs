@@ -1,0 +1,49 @@
+//! The first job: every series on one shallow search, in a scratch results folder.
+
+use std::fs;
+use std::path::Path;
+
+use plyscale_results::{Error as StorageError, Folder, Limits, Manifest};
+
+use crate::plan::describe::profile_argument;
+use crate::work::FROZEN_SUITE;
+use crate::{Error, Task};
+
+const DEPTH: u8 = 3;
+const TASK_TIMEOUT_SECONDS: f64 = 90.0;
+const SECONDS_FOR_EACH_SERIES: u64 = 15;
+
+/// The time limit of a check of so many series.
+pub fn minutes(series: usize) -> u64 {
+    (TASK_TIMEOUT_SECONDS as u64 + series as u64 * SECONDS_FOR_EACH_SERIES).div_ceil(60)
+}
+
+/// Makes `dir` a results folder like `real`, but with one position and shallow searches, and gives
+/// the tasks that stand for `tasks` there.
+pub fn scratch_folder(
+    real: &Folder,
+    dir: &Path,
+    tasks: &[Task],
+) -> Result<(Folder, Vec<Task>), Error> {
+    let mut manifest = Manifest {
+        task_timeout_seconds: TASK_TIMEOUT_SECONDS,
+        warmup_seconds: 0.0,
+        ..real.manifest().clone()
+    };
+    for series in &mut manifest.series {
+        series.positions.truncate(1);
+        if let Some(profile) = series.profile.as_mut().filter(|profile| profile.file.is_some()) {
+            profile.file = Some(profile_argument(profile, real.path()));
+        }
+        for point in &mut series.points {
+            point.limits = Limits {
+                depth: Some(point.limits.depth.unwrap_or(DEPTH).min(DEPTH)),
+                ..Limits::default()
+            };
+        }
+    }
+    let folder = Folder::create(dir, manifest)?;
+    fs::copy(real.path().join(FROZEN_SUITE), dir.join(FROZEN_SUITE))
+        .map_err(StorageError::at(dir))?;
+    Ok((folder, tasks.iter().map(|task| Task { repeat: 1, ..task.clone() }).collect()))
+}

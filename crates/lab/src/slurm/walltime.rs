@@ -1,0 +1,72 @@
+//! How much time to allow a task.
+
+use plyscale_results::{Family, Manifest, Point, Series, Source};
+
+use super::placement::table_mb;
+use crate::{Assignment, Ledger};
+
+/// Positions differ severalfold in the time they take, and a pilot sees only a few.
+const MARGIN: f64 = 3.0;
+const START_SECONDS: f64 = 2.0;
+/// 128 ranks take up to 10 s to start.
+const MPI_START_SECONDS: f64 = 15.0;
+const BETWEEN_SEARCHES_SECONDS: f64 = 0.05;
+const CLEARED_MB_PER_SECOND: f64 = 1000.0;
+/// For the runner to end a task that has timed out.
+const ENDING_SECONDS: f64 = 5.0;
+
+/// What an allowance rests on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Basis {
+    /// The times of rows in the folder, from a pilot or an earlier job.
+    Rows,
+    Movetime,
+    /// The experiment's limit for any one task.
+    Timeout,
+}
+
+pub struct Estimator<'a> {
+    pub manifest: &'a Manifest,
+    pub ledger: &'a Ledger,
+    /// How many earlier submissions ran out of time. Each doubles the margin.
+    pub overruns: usize,
+}
+
+impl Estimator<'_> {
+    /// The seconds to allow.
+    pub fn allowance(&self, assignment: &Assignment) -> (f64, Basis) {
+        let (series, point) = assignment.task.locate(self.manifest);
+        let stated = (self.manifest.task_timeout_seconds + ENDING_SECONDS, Basis::Timeout);
+        // The rows of a simulation hold virtual time, which says nothing of how long it takes.
+        if series.source == Source::Simulated {
+            return stated;
+        }
+        let start = if series.family == Family::Ranks { MPI_START_SECONDS } else { START_SECONDS };
+        let between = BETWEEN_SEARCHES_SECONDS + table_mb(series) as f64 / CLEARED_MB_PER_SECOND;
+        let whole = |search: f64| {
+            let once = start
+                + self.manifest.warmup_seconds
+                + assignment.positions.len() as f64 * (search + between);
+            once * (self.overruns as f64).exp2()
+        };
+        let from_rows =
+            self.mean_seconds(series, point).map(|mean| (whole(MARGIN * mean), Basis::Rows));
+        let from_movetime =
+            point.limits.movetime_ms.map(|ms| (whole(ms as f64 / 1000.0), Basis::Movetime));
+        from_rows
+            .into_iter()
+            .chain(from_movetime)
+            .fold(stated, |best, other| if other.0 < best.0 { other } else { best })
+    }
+
+    /// From the nearest worker count that has rows, supposing that more workers gain nothing and
+    /// that fewer lose in proportion.
+    fn mean_seconds(&self, series: &Series, point: &Point) -> Option<f64> {
+        let like = series.points.iter().filter(|other| other.limits == point.limits);
+        let known = like.filter_map(|other| {
+            Some((other.workers, self.ledger.mean_seconds(&series.name, other.workers)?))
+        });
+        let (workers, mean) = known.min_by_key(|(workers, _)| workers.abs_diff(point.workers))?;
+        Some(mean * (workers as f64 / point.workers as f64).max(1.0))
+    }
+}
