@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 
 use plyscale_engine::Registry;
 use plyscale_lab::{Experiment, Overrides, Plan};
-use plyscale_results::file_stem;
 
 use super::lab_error;
 use crate::bad_input;
@@ -154,10 +153,10 @@ impl ExperimentArgs {
 
     pub fn out_dir(&self, plan: &Plan) -> PathBuf {
         let resumed = self.source.clone().filter(|source| source.is_dir());
-        let default = || {
-            Path::new("runs")
-                .join(file_stem(&plan.manifest.name) + if self.full { "-full" } else { "" })
-        };
-        self.out.clone().or(resumed).unwrap_or_else(default)
+        let words = plan.manifest.name.split(|c: char| !c.is_alphanumeric() && c != '_');
+        let words: Vec<_> =
+            words.filter(|word| !word.is_empty()).chain(self.full.then_some("full")).collect();
+        let name = if words.is_empty() { "experiment".into() } else { words.join("-") };
+        self.out.clone().or(resumed).unwrap_or_else(|| Path::new("runs").join(name))
     }
 }
