@@ -82,7 +82,7 @@ pub struct ExperimentArgs {
     /// The longest that one pass over the positions may take, such as 90s or 2h [default: 1h]
     #[arg(long, value_name = "TIME", help_heading = MEASURING)]
     timeout: Option<String>,
-    /// The longest that each task's untimed first search may take [default: 10ms]
+    /// The longest that each task's untimed first search may take [default: 5ms]
     #[arg(long, value_name = "TIME", help_heading = MEASURING)]
     warmup: Option<String>,
     /// The command that starts MPI ranks [default: mpirun]

@@ -2,7 +2,7 @@ use std::io::{self, Write};
 use std::num::NonZeroUsize;
 
 use plyscale_engine::Registry;
-use plyscale_lab::{Binary, Error, Lock, Runner, Sink, Work, this_machine};
+use plyscale_lab::{Binary, Error, Lock, Runner, Sink, Work, slurm, this_machine};
 use plyscale_results::Folder;
 
 use super::{ExperimentArgs, conclude, count, lab_error, plan_table, this_binary};
@@ -49,6 +49,7 @@ impl Run {
         runnable.map_err(lab_error)?;
 
         let lock = Lock::acquire(&dir).map_err(lab_error)?;
+        slurm::refuse_if_live(&dir).map_err(lab_error)?;
         let work = Work::new(plan, &dir, &self.experiment.redo).map_err(lab_error)?;
         work.check_like(&binary, Some(&machine.cpu)).map_err(lab_error)?;
         let (folder, aside) = work.begin(&lock, &binary).map_err(lab_error)?;

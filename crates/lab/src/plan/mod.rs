@@ -30,7 +30,7 @@ const MAX_ROWS: usize = 10_000_000;
 const DEFAULT_SUITE: &str = "builtin:middlegame";
 const DEFAULT_REPEATS: u32 = 3;
 const DEFAULT_TIMEOUT_SECONDS: f64 = 3600.0;
-const DEFAULT_WARMUP_SECONDS: f64 = 0.01;
+const DEFAULT_WARMUP_SECONDS: f64 = 0.005;
 
 /// Everything an experiment asks for, checked.
 #[derive(Debug)]

@@ -9,12 +9,12 @@ mod rows;
 use std::collections::BTreeMap;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
-use std::thread;
 use std::time::{Duration, Instant};
+use std::{fmt, thread};
 
 use attempt::Attempt;
 pub use child::serve_task;
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{HumanDuration, ProgressBar, ProgressState, ProgressStyle};
 use plyscale_notation::{Entry, Suite};
 use plyscale_results::{Failure, Folder, Machine, NodeUse, Row, RowWriter, Source};
 pub use protocol::TASK_COMMAND;
@@ -187,7 +187,12 @@ impl Runner {
 
 /// It draws only on a terminal, and only when a result arrives, so it takes no time from a search.
 fn progress_bar(searches: u64) -> ProgressBar {
-    let style =
-        ProgressStyle::with_template("{bar:24} {pos}/{len} searches, {eta} left  {wide_msg}");
-    ProgressBar::new(searches).with_style(style.expect("the template is valid"))
+    let style = ProgressStyle::with_template("{bar:24} {pos}/{len} searches{left}  {wide_msg}");
+    let left = |state: &ProgressState, out: &mut dyn fmt::Write| {
+        if state.pos() > 0 {
+            let _ = write!(out, ", {:#} left", HumanDuration(state.eta()));
+        }
+    };
+    ProgressBar::new(searches)
+        .with_style(style.expect("the template is valid").with_key("left", left))
 }
