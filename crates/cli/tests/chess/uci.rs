@@ -1,8 +1,8 @@
 use std::process::Command;
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use plyscale_engine::{Config, Family, Game, Registry};
+use plyscale_engine::{Family, Game, Registry};
 
 use crate::client::Client;
 use crate::support::{plyscale, program, stderr_of_failing};
@@ -13,35 +13,49 @@ fn is_opening_move(uci: &str) -> bool {
     Game::start().legal_moves().iter().any(|legal| legal == uci)
 }
 
+/// An engine for each variant that can run here, on two workers if it is parallel.
+fn every_variant() -> impl Iterator<Item = (&'static str, Client)> {
+    let variants = Registry::standard().variants().to_vec();
+    variants.into_iter().filter_map(|variant| {
+        let workers = match variant.family {
+            Family::Outside => return None,
+            Family::Serial => "1",
+            Family::Threads => "2",
+            Family::Ranks => cfg!(feature = "mpi").then(|| program("mpirun"))?.map(|_| "2")?,
+        };
+        Some((variant.name, Client::uci(&["--variant", variant.name, "--workers", workers])))
+    })
+}
+
 #[test]
 fn every_variant_searches_until_stopped_and_answers_isready_meanwhile() {
-    let registry = Registry::standard();
-    for variant in registry.variants().iter().filter(|variant| variant.family != Family::Outside) {
-        let workers = if variant.family == Family::Serial { 1 } else { 2 };
-        let config = Config { variant: variant.name.into(), workers, ..Config::default() };
-        if variant.family == Family::Ranks
-            && (registry.check(&config).is_err() || program("mpirun").is_none())
-        {
-            continue;
-        }
-        let mut client =
-            Client::uci(&["--variant", variant.name, "--workers", &workers.to_string()]);
+    for (variant, mut client) in every_variant() {
         let heard = client.ask("position startpos\ngo infinite", "info depth 3")
             + &client.ask("isready", "readyok");
-        assert!(!heard.contains("bestmove"), "{}: {heard}", variant.name);
-        assert!(is_opening_move(&client.best_move("stop")), "{}", variant.name);
+        assert!(!heard.contains("bestmove"), "{variant}: {heard}");
+        assert!(is_opening_move(&client.best_move("stop")), "{variant}");
         assert!(
             is_opening_move(&client.best_move("ucinewgame\ngo wtime 300 btime 300")),
-            "{}",
-            variant.name
+            "{variant}"
         );
-        assert_eq!(
-            client.best_move(&format!("{MATE_IN_ONE}\ngo mate 1")),
-            "h1h8",
-            "{}",
-            variant.name
-        );
+        assert_eq!(client.best_move(&format!("{MATE_IN_ONE}\ngo mate 1")), "h1h8", "{variant}");
         client.finish("go infinite\nquit\n");
+    }
+}
+
+#[test]
+#[ignore = "a measurement, for an idle machine"]
+fn time_from_stop_to_bestmove() {
+    for (variant, mut client) in every_variant() {
+        let mut times = [20; 41].map(|milliseconds| {
+            client.ask("go infinite", "info depth");
+            thread::sleep(Duration::from_millis(milliseconds));
+            let started = Instant::now();
+            assert!(is_opening_move(&client.best_move("stop")));
+            started.elapsed()
+        });
+        times.sort();
+        eprintln!("{variant}: median {:.2?}, longest {:.2?}", times[20], times[40]);
     }
 }
 
