@@ -65,13 +65,17 @@ fn starts_with_position(text: &str) -> bool {
 
 fn starts_with_full_board(text: &str) -> bool {
     let word = first_word(text);
-    is_board(word) && word.matches('/').count() == 7
+    is_board(word) && slashes(word) == 7
 }
 
 /// Dates and web addresses have slashes too, but few of them or among other letters.
 fn is_board(word: &str) -> bool {
     let strangers = word.bytes().filter(|byte| !b"pnbrqkPNBRQK12345678/".contains(byte)).count();
-    word.matches('/').count() >= 3 && strangers * 4 <= word.len()
+    slashes(word) >= 3 && strangers * 4 <= word.len()
+}
+
+fn slashes(word: &str) -> usize {
+    word.bytes().filter(|&byte| byte == b'/').count()
 }
 
 fn first_word(text: &str) -> &str {
