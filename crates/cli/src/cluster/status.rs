@@ -59,7 +59,7 @@ impl Status {
     pub fn run(self) -> anyhow::Result<()> {
         let (start, mut shown) = (Instant::now(), None);
         loop {
-            let progress = Progress::read(&self.dir)?;
+            let (progress, is_first) = (Progress::read(&self.dir)?, shown.is_none());
             let news = format!("{}\n{}", progress.task_line(), progress.job_table());
             if shown.as_ref() != Some(&news) {
                 if let Some(silence) = progress
@@ -72,7 +72,7 @@ impl Status {
                         "warning: {silence}; this shows only what the jobs have written down"
                     );
                 }
-                let gap = if shown.is_some() { "\n" } else { "" };
+                let gap = if is_first { "" } else { "\n" };
                 writeln!(io::stdout(), "{gap}{news}{}", progress.details())?;
                 shown = Some(news);
             }
@@ -83,9 +83,7 @@ impl Status {
                 Ok(0) if progress.jobs.iter().all(|job| job.state == State::Done) => return Ok(()),
                 Ok(0) => bail!("not every job did its work"),
                 // A busy controller often misses one call, but one that never answered is not worth waiting for.
-                Err(doubt) if start.elapsed() < pause_after(start.elapsed()) => {
-                    return Err(doubt.into());
-                }
+                Err(doubt) if is_first => return Err(doubt.into()),
                 _ => thread::sleep(pause_after(start.elapsed())),
             }
         }
@@ -176,12 +174,15 @@ impl Progress {
     fn details(&self) -> String {
         let dir = self.folder.path();
         let failed_job = |job: &JobView| {
+            let batch = self.survey.batch_of(job);
             let cause = match &job.state {
+                State::TimedOut if batch.role == Role::Pilot => {
+                    "its time ran out; tasks that it did not reach are allowed their --timeout"
+                }
                 State::Failed(cause) => cause,
                 State::TimedOut => "it reached its time limit; the next submit allows more",
                 _ => return None,
             };
-            let batch = self.survey.batch_of(job);
             let index = if batch.is_array() { format!("[{}]", job.index) } else { String::new() };
             Some(failure_line(&format!("job {}{index}", batch.label), cause, job.log.clone()))
         };

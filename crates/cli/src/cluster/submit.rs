@@ -124,8 +124,14 @@ impl Submit {
             eprintln!("set the old rows of {} aside in {}", work.redo.join(", "), aside.display());
         }
         let frozen = freezes || adds_nothing;
-        let mut submission =
-            Submission::write(survey.make_room()?, &work, &request, &schedule, &binary, frozen)?;
+        let mut submission = Submission::write(
+            survey.make_room(&binary)?,
+            &work,
+            &request,
+            &schedule,
+            &binary,
+            frozen,
+        )?;
         let sent = if self.dry_run { Ok(()) } else { submission.send() };
         if let Err(cause) = sent {
             let (sent, dir) = (submission.ids.len(), typed(&dir));
@@ -249,9 +255,11 @@ fn leave_alone(dir: &Path, live: usize, adds_nothing: bool) -> anyhow::Result<()
 /// After a rebuild, the binary that made the rows is still in the folder.
 fn check_like(work: &Work, binary: &Binary, survey: &Survey) -> anyhow::Result<()> {
     work.check_like(binary, None).map_err(|refusal| {
-        let frozen = survey.latest_sent().map(|latest| &survey.submissions[latest].binary);
-        match frozen
-            .filter(|path| path.exists() && !path.to_string_lossy().ends_with(&binary.build.id))
+        let latest = survey.latest_sent().map(|latest| &survey.submissions[latest]);
+        match latest
+            .filter(|latest| !latest.runs(binary))
+            .map(|latest| &latest.binary)
+            .filter(|path| path.exists())
         {
             Some(path) => {
                 bad_input(format!("{refusal}, or carry on with the frozen binary, {}", typed(path)))

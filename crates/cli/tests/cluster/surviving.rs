@@ -73,10 +73,18 @@ fn a_job_requeued_from_a_dead_node_does_only_what_is_left() {
     wait_until("it is requeued", || desk.succeeds("status out").contains("pending (BeginTime)"));
     assert_has(&desk.succeeds(SLOW), "nothing was sent");
 
-    // A requeued job waits two minutes, longer than a test should.
-    desk.succeeds("cancel out");
-    resume(&desk);
-    assert!(kept.iter().all(|row| desk.rows("out").contains(row)));
+    // A requeued job would wait two minutes.
+    slurm.run(&format!("scontrol update JobId={job} StartTime=now"));
+    desk.wait(true);
+    let rows = desk.assert_complete(20);
+    assert!(kept.iter().all(|row| rows.contains(row)));
+    let log = desk.read("out/slurm/1/logs/2-measure.log");
+    let counts: Vec<_> = log
+        .lines()
+        .filter(|line| line.starts_with("tasks to run"))
+        .map(|line| number_after(line, ": "))
+        .collect();
+    assert!(matches!(counts[..], [5.0, ..5.0]), "{log}");
 }
 
 #[test]

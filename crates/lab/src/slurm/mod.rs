@@ -7,6 +7,8 @@
 
 mod batch;
 mod check;
+mod evidence;
+mod items;
 mod job;
 mod launcher;
 mod listing;
@@ -24,12 +26,14 @@ mod walltime;
 use std::path::Path;
 
 pub use batch::{Batch, Role, Shape};
+pub use evidence::State;
+pub use items::Share;
 pub use job::{JOB_COMMAND, Job};
 pub use listing::{PartitionFacts, clock};
-pub use schedule::{Request, Schedule, Share};
+pub use schedule::{Request, Schedule};
 pub use site::{Partition, Site};
 pub use submission::Submission;
-pub use survey::{JobView, State, Survey};
+pub use survey::{JobView, Survey};
 pub use walltime::Basis;
 
 use crate::Error;

@@ -1,12 +1,11 @@
 //! Laying the missing work out as jobs, within the site's limits and the budget.
 
-use std::collections::BTreeMap;
+use plyscale_results::{Series, Source};
 
-use plyscale_results::{Point, Series, Source};
-
+use super::items::{Item, Share, largest_shape, points_within, shares, waves_and_shapes};
 use super::placement::Placement;
 use super::walltime::Estimator;
-use super::{Basis, Batch, Partition, Role, Shape, Site, check, clock, packing};
+use super::{Basis, Batch, Partition, Role, Site, check, clock, packing};
 use crate::{Error, Task, Work};
 
 /// For a job to load its modules and read the folder.
@@ -39,29 +38,6 @@ pub struct Schedule {
     pub shares: Vec<Share>,
     /// How many missing tasks the budget leaves for later.
     pub held_back: usize,
-}
-
-/// The time allowed to one series at one worker count, and its price.
-#[derive(Clone, Debug)]
-pub struct Share {
-    pub series: String,
-    pub workers: usize,
-    pub is_measured: bool,
-    pub tasks: usize,
-    pub seconds: f64,
-    pub su: f64,
-    pub basis: Basis,
-}
-
-/// A task with its needs.
-struct Item<'a> {
-    task: &'a Task,
-    series: &'a Series,
-    point: &'a Point,
-    /// `None` for a simulation.
-    shape: Option<Shape>,
-    seconds: f64,
-    basis: Basis,
 }
 
 struct Planner<'a> {
@@ -101,6 +77,11 @@ impl Request {
         }
     }
 
+    /// Each submission that ran out of time doubles what is allowed for anything estimated.
+    fn caution(&self) -> u64 {
+        1 << self.overruns.min(6)
+    }
+
     fn affords(&self, schedule: &Schedule) -> bool {
         self.max_su.is_none_or(|most| self.spent_su + schedule.most_su() <= most)
     }
@@ -117,7 +98,7 @@ impl Request {
 impl<'a> Planner<'a> {
     fn items(&self) -> Result<Vec<Item<'a>>, Error> {
         let Work { manifest, ledger, missing, .. } = self.work;
-        let estimator = Estimator { manifest, ledger, overruns: self.request.overruns };
+        let estimator = Estimator { manifest, ledger, caution: self.request.caution() as f64 };
         let mut items = Vec::new();
         for assignment in missing {
             let (series, point) = assignment.task.locate(manifest);
@@ -215,11 +196,11 @@ impl<'a> Planner<'a> {
         let longest = |round: &[&Item]| {
             round.iter().map(|item| item.seconds.ceil() as u64).max().unwrap_or(0)
         };
-        let room =
-            (job_minutes.min(partition.longest_minutes()) * 60).saturating_sub(JOB_START_SECONDS);
+        let start = JOB_START_SECONDS * self.request.caution();
+        let room = (job_minutes.min(partition.longest_minutes()) * 60).saturating_sub(start);
         let (lengths, seconds) =
             packing::cut(&rounds.clone().map(longest).collect::<Vec<_>>(), room);
-        let minutes = (seconds + JOB_START_SECONDS).div_ceil(60);
+        let minutes = (seconds + start).div_ceil(60);
         if minutes > partition.longest_minutes() {
             return Err(Error::refused(format!(
                 "one task may take {}, and {} gives a job at most {}; state a shorter --timeout",
@@ -271,7 +252,10 @@ impl<'a> Planner<'a> {
             .collect();
         let (shape, partition) = largest_shape(&chosen)
             .map_or((untimed.one_core(), untimed), |shape| (shape, measuring));
-        let minutes = check::minutes(chosen.len()).min(partition.longest_minutes());
+        let limit = |minutes: u64, partition: &Partition| {
+            (minutes * self.request.caution()).min(partition.longest_minutes())
+        };
+        let minutes = limit(check::minutes(chosen.len()), partition);
         batches.insert(
             0,
             Batch::new(
@@ -288,12 +272,8 @@ impl<'a> Planner<'a> {
         let minutes = REPORT_MINUTES
             + (self.work.manifest.series.iter().map(rows).sum::<usize>() / REPORT_ROWS_PER_MINUTE)
                 as u64;
-        let report = Batch::new(
-            Role::Report,
-            untimed.one_core(),
-            minutes.min(untimed.longest_minutes()),
-            vec![Vec::new()],
-        );
+        let report =
+            Batch::new(Role::Report, untimed.one_core(), limit(minutes, untimed), vec![Vec::new()]);
         batches.push(Batch { stage: batches[batches.len() - 1].stage + 1, ..report });
 
         let tag = fastrand::u32(..);
@@ -303,68 +283,4 @@ impl<'a> Planner<'a> {
         }
         Schedule { batches, shares: Vec::new(), held_back: 0 }
     }
-}
-
-type Groups<'a, K> = BTreeMap<K, Vec<&'a Item<'a>>>;
-
-/// An array has one shape, and the scheduler would finish one shape's repeats before it began
-/// another's. So several shapes go in waves: the first repeat, then two more, then four, and so on.
-fn waves_and_shapes<'a>(items: &[&'a Item<'a>]) -> Groups<'a, (usize, Option<(usize, usize)>)> {
-    let size = |item: &Item| item.shape.as_ref().map(Shape::size);
-    let one_shape = items.iter().all(|item| size(item) == size(items[0]));
-    let (mut groups, mut wave) = (Groups::new(), 0);
-    for (repeat, number) in items.chunk_by(|a, b| a.task.repeat == b.task.repeat).zip(1_usize..) {
-        if !one_shape && !repeat[0].task.is_timeline() {
-            wave = number.ilog2() as usize;
-        }
-        repeat.iter().for_each(|&item| groups.entry((wave, size(item))).or_default().push(item));
-    }
-    groups
-}
-
-/// For each series, the first item of each point that fits on so many nodes, or else of its smallest point.
-fn points_within<'a>(items: &'a [Item<'a>], nodes: usize) -> Groups<'a, &'a str> {
-    let mut firsts = BTreeMap::new();
-    for item in items {
-        firsts.entry((item.series.name.as_str(), item.point.workers)).or_insert(item);
-    }
-    let mut groups = Groups::new();
-    for ((series, _), item) in firsts {
-        let points = groups.entry(series).or_default();
-        if points.is_empty() || item.shape.as_ref().is_none_or(|shape| shape.nodes <= nodes) {
-            points.push(item);
-        }
-    }
-    groups
-}
-
-fn largest_shape(items: &[&Item]) -> Option<Shape> {
-    items.iter().filter_map(|item| item.shape.as_ref()).max_by_key(|shape| shape.size()).cloned()
-}
-
-fn shares(items: &[Item], simulations: Option<&Batch>) -> Vec<Share> {
-    let mut shares = BTreeMap::new();
-    for &Item { task, series, ref shape, seconds, basis, .. } in items {
-        let blank = || Share {
-            series: task.series.clone(),
-            workers: task.workers,
-            is_measured: shape.is_some(),
-            tasks: 0,
-            seconds: 0.0,
-            su: 0.0,
-            basis,
-        };
-        let share =
-            shares.entry((!series.automatic, &task.series, task.workers)).or_insert_with(blank);
-        let in_one_lane = || simulations.map(|batch| batch.shape.su(seconds) / batch.lanes as f64);
-        share.su += shape
-            .as_ref()
-            .map(|shape| shape.su(seconds))
-            .or_else(in_one_lane)
-            .expect("it is in some batch");
-        share.seconds += seconds;
-        share.tasks += 1;
-        share.basis = share.basis.max(basis);
-    }
-    shares.into_values().collect()
 }

@@ -69,7 +69,7 @@ impl Submission {
         made.and_then(|()| fs::create_dir(dir.join("logs"))).map_err(StorageError::at(&dir))?;
         let origin = dir.canonicalize().map_err(StorageError::at(&dir))?;
         let submission = Self {
-            binary: origin.with_file_name(format!("plyscale-{}", binary.build.id)),
+            binary: origin.with_file_name(frozen_name(binary)),
             origin,
             dir,
             site: request.site.name.clone(),
@@ -150,9 +150,14 @@ impl Submission {
             .is_ok_and(|origin| self.dir.canonicalize().is_ok_and(|dir| dir == origin))
     }
 
-    /// Removes one that was never sent, and its binary unless one of the `others` runs it.
-    pub(super) fn discard(&self, others: &[Self]) -> Result<(), Error> {
-        let name = self.binary.file_name();
+    /// Whether its frozen program is a copy of `binary`.
+    pub fn runs(&self, binary: &Binary) -> bool {
+        self.binary.ends_with(frozen_name(binary))
+    }
+
+    /// Removes one that was never sent, and its program unless that is `current` or one of the `others` runs it.
+    pub(super) fn discard(&self, others: &[Self], current: &Binary) -> Result<(), Error> {
+        let name = self.binary.file_name().filter(|_| !self.runs(current));
         if let Some(name) =
             name.filter(|_| others.iter().all(|other| other.binary.file_name() != name))
         {
@@ -161,6 +166,10 @@ impl Submission {
         }
         Ok(fs::remove_dir_all(&self.dir).map_err(StorageError::at(&self.dir))?)
     }
+}
+
+fn frozen_name(binary: &Binary) -> String {
+    format!("plyscale-{}", binary.build.id)
 }
 
 fn freeze(binary: &Binary, copy: &Path) -> Result<(), Error> {

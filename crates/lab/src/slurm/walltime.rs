@@ -28,8 +28,8 @@ pub enum Basis {
 pub struct Estimator<'a> {
     pub manifest: &'a Manifest,
     pub ledger: &'a Ledger,
-    /// How many earlier submissions ran out of time. Each doubles the margin.
-    pub overruns: usize,
+    /// Multiplies every estimate.
+    pub caution: f64,
 }
 
 impl Estimator<'_> {
@@ -47,7 +47,7 @@ impl Estimator<'_> {
             let once = start
                 + self.manifest.warmup_seconds
                 + assignment.positions.len() as f64 * (search + between);
-            once * (self.overruns as f64).exp2()
+            once * self.caution
         };
         let from_rows =
             self.mean_seconds(series, point).map(|mean| (whole(MARGIN * mean), Basis::Rows));
