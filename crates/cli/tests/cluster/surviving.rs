@@ -133,3 +133,14 @@ fn jobs_sent_before_sbatch_fails_are_known_and_get_their_report() {
     desk.wait(true);
     desk.assert_complete(4);
 }
+
+#[test]
+fn a_failed_task_is_shown_with_its_cause_and_the_others_go_on() {
+    let Some(slurm) = Slurm::shared() else { return };
+    let desk = Desk::on(slurm);
+    desk.succeeds("submit --algorithm minimax --variant serial --depth 2,20 --positions 1 --repeats 1 --timeout 2s --site bridges2 --out out");
+    let status = desk.wait(false);
+    assert_has(&status, "1 of 2 tasks done, 0 running, 0 pending, 1 failed");
+    assert_has(&status, "d20 at 1 worker, repeat 1: timed out after 2s");
+    assert!(desk.has("out/report.html"));
+}
