@@ -82,10 +82,11 @@ impl Job {
                 )));
             }
         }
-        match settle(&scratch)?.first() {
-            Some(mismatch) => Err(Error::Failed(format!("wrong score: {mismatch}"))),
-            None => Ok(eprintln!("{} series work on {}", tasks.len(), runner.machine.host)),
+        if let Some(mismatch) = settle(&scratch)?.first() {
+            return Err(Error::Failed(format!("wrong score: {mismatch}")));
         }
+        eprintln!("{} series work on {}", tasks.len(), runner.machine.host);
+        Ok(())
     }
 
     fn work(&self, folder: &Folder, binary: Binary) -> Result<(), Error> {

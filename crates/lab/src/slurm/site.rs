@@ -135,7 +135,7 @@ impl Site {
             let line = 1 + before.filter(|&byte| byte == b'\n').count();
             Error::refused(format!("{name}:{line}: {}", explain(error.message())))
         })?;
-        if site.partitions.is_empty() {
+        if site.partitions.is_empty() || text.trim().is_empty() {
             return Err(Error::refused(format!("{name}: the site has no [[partitions]]")));
         }
         Ok(Self { name: name.to_owned(), ..site })
@@ -291,6 +291,7 @@ mod tests {
             ("sbatch = ['#SBATCH --time=5']", "s:1: plyscale sets --time itself"),
             ("sbatch = [\"--qos=a\\nrm x\"]", "is not one plain line"),
             ("partitions = []", "no [[partitions]]"),
+            ("\n", "no [[partitions]]"),
         ] {
             let message = Site::parse("s", text).unwrap_err().to_string();
             assert!(message.contains(expected), "{message}");
