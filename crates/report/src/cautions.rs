@@ -10,6 +10,9 @@ use crate::view::View;
 /// A fuller transposition table loses entries, and how many depends on the variant.
 const FULL_TABLE: f64 = 1.0 / 3.0;
 
+/// An interval's high end over its low end.
+const WIDE_INTERVAL: f64 = 3.0;
+
 #[derive(Serialize)]
 pub struct Caution {
     /// Results are wrong or missing, and not just in doubt.
@@ -56,7 +59,7 @@ fn faults(view: &View, failures: &[(usize, Failure)]) -> [Option<String>; 4] {
     ]
 }
 
-fn doubts(view: &View) -> [Option<String>; 9] {
+fn doubts(view: &View) -> [Option<String>; 10] {
     let manifests = view.study.folders.iter().map(|folder| folder.manifest());
     let builds =
         manifests.clone().flat_map(|manifest| manifest.invocations()).map(|run| &run.build);
@@ -70,6 +73,10 @@ fn doubts(view: &View) -> [Option<String>; 9] {
             ours.builds.union(&theirs.builds).count() > 1
                 || measured(case) && ours.cpus.union(&theirs.cpus).count() > 1
         })
+    };
+    let vague = |case: &Case| {
+        let interval = case.summary.speedup.and_then(|speedup| speedup.interval);
+        measured(case) && interval.is_some_and(|(low, high)| high > WIDE_INTERVAL * low)
     };
     let suites = text::distinct(manifests.clone().map(|manifest| manifest.suite.sha256.clone()));
     let skipped: usize = manifests.map(|manifest| manifest.suite.skipped.len()).sum();
@@ -94,6 +101,9 @@ fn doubts(view: &View) -> [Option<String>; 9] {
         }),
         series_where(view, |case| case.series.variant == "lazy-smp" && case.summary.speedup.is_some()).map(|series| {
             format!("Time to depth misleads for Lazy SMP ({series}), which searches wider: judge it by positions solved and by Elo.")
+        }),
+        series_where(view, vague).map(|series| {
+            format!("Very wide intervals in {series}: add repeats or positions, and measure on an idle machine.")
         }),
         (suites.len() > 1).then(|| "The folders used different suites, so their times and node counts can't be compared.".into()),
         (skipped > 0).then(|| format!("Skipped as unreadable: {} of the suite, listed in manifest.json.", counted(skipped, "line"))),

@@ -92,13 +92,13 @@ impl<'a> Curves<'a> {
         if self.workers.last().is_none_or(|&most| most <= 1.0) {
             return Vec::new();
         }
+        let mut caption = caption.to_owned() + &self.left_out;
+        if !self.values().all(|value| y.can_show(value)) {
+            caption += " Zeros have no place on the logarithmic axis; the CSV has them.";
+        }
         let x = common::workers_axis(&self.workers);
         let x = if self.workers.len() == 1 { x.reaching(1.0) } else { x };
-        let figure = Figure::new(
-            title,
-            caption.to_owned() + &self.left_out,
-            vec![Panel::new(x, y, self.marks)],
-        );
+        let figure = Figure::new(title, caption, vec![Panel::new(x, y, self.marks)]);
         vec![figure.subtitled(common::subtitle(self.cases.iter().copied()))]
     }
 }

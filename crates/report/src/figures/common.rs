@@ -97,9 +97,11 @@ pub fn workers_axis(counts: &[f64]) -> Axis {
     Axis::new("Workers", if by_factors { Scale::Log2 } else { Scale::Linear }, Unit::Whole)
 }
 
-/// Logarithmic if `values` span more than a factor of ten, and otherwise from zero.
+/// Logarithmic if the `values` other than zero span more than a factor of ten, and otherwise from zero.
 pub fn cost_axis(label: &str, unit: Unit, values: impl Iterator<Item = f64>) -> Axis {
-    let (low, high) = values.fold((f64::MAX, 0f64), |(low, high), v| (low.min(v), high.max(v)));
+    let (low, high) = values
+        .filter(|&value| value != 0.0)
+        .fold((f64::MAX, 0f64), |(low, high), v| (low.min(v), high.max(v)));
     match low > 0.0 && high > 10.0 * low {
         true => Axis::new(label, Scale::Log10, unit),
         false => Axis::from_zero(label, unit),

@@ -164,6 +164,9 @@ pub fn cache_source(case: &Case) -> &'static str {
 }
 
 fn cache_figure(mut curves: Curves, title: &str, y: Axis) -> Vec<Figure> {
+    if curves.values().all(|misses| misses == 0.0) {
+        return Vec::new();
+    }
     let mut cases = curves.cases.iter();
     for mark in curves.marks.iter_mut().filter(|mark| matches!(mark.look, Look::Curve(_))) {
         mark.source =

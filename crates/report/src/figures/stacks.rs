@@ -38,7 +38,7 @@ pub fn miss_kinds(view: &View) -> Vec<Figure> {
         y: Axis::from_zero("Misses", Unit::Count),
     };
     let caption = "A cold miss is the first use of a line, a capacity miss follows its eviction, and a \
-                   coherence miss follows another core's write to it. Totals for all positions.";
+                   coherence miss follows another core's write to it. Totals for all positions; each panel has its own scale.";
     stack.figure(view.parallel(), "Cache misses by kind", caption)
 }
 
@@ -56,13 +56,16 @@ impl<const N: usize> Stack<N> {
         title: &str,
         caption: &str,
     ) -> Vec<Figure> {
-        let known = |case: &Case| (self.sizes)(case).is_some();
+        let known = |case: &Case| (self.sizes)(case).is_some_and(|sizes| sizes != [0.0; N]);
         let mut entries: Vec<_> = entries.filter(|entry| entry.widest(known).is_some()).collect();
         let left_out = common::keep_first(&mut entries, MAX_PANELS);
         let mut panels: Vec<Panel> = entries.iter().map(|entry| self.panel(entry)).collect();
-        let reach: Vec<f64> = panels.iter().flat_map(Panel::ys).collect();
-        let ends = [f64::min, f64::max].map(|end| reach.iter().copied().fold(0.0, end));
-        panels.iter_mut().for_each(|panel| panel.y.reach.extend(ends));
+        // Shares are read across panels; counts can differ too much for one scale.
+        if self.y.unit == Unit::Share {
+            let reach: Vec<f64> = panels.iter().flat_map(Panel::ys).collect();
+            let ends = [f64::min, f64::max].map(|end| reach.iter().copied().fold(0.0, end));
+            panels.iter_mut().for_each(|panel| panel.y.reach.extend(ends));
+        }
         let cases = entries.iter().flat_map(|entry| &entry.curve.cases);
         vec![
             Figure::new(title, format!("{caption}{left_out}"), panels)

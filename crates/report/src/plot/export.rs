@@ -85,18 +85,21 @@ fn png(tree: &usvg::Tree) -> Result<Vec<u8>, DrawingError> {
     let mut pixels = Pixmap::new(width, height).ok_or_else(|| failed("it has no area"))?;
     resvg::render(tree, Transform::from_scale(scale, scale), &mut pixels.as_mut());
 
+    // The background is opaque, so premultiplied pixels are already plain ones.
+    let rgb: Vec<[u8; 3]> = pixels.data().chunks_exact(4).map(|p| [p[0], p[1], p[2]]).collect();
+
     let mut file = Vec::new();
     let mut encoder = png::Encoder::new(&mut file, width, height);
-    // The background is opaque, so premultiplied pixels are already plain ones.
-    encoder.set_color(png::ColorType::Rgba);
-    encoder.set_compression(png::Compression::Fast);
-    encoder.set_filter(png::FilterType::Up);
+    encoder.set_color(png::ColorType::Rgb);
+    // Flat colours compress best as they are.
+    encoder.set_filter(png::FilterType::NoFilter);
+    encoder.set_compression(png::Compression::Default);
     let per_metre = (PNG_DPI / 0.0254).round() as u32;
     let unit = png::Unit::Meter;
     encoder.set_pixel_dims(Some(png::PixelDimensions { xppu: per_metre, yppu: per_metre, unit }));
     encoder
         .write_header()
-        .and_then(|mut png| png.write_image_data(pixels.data()))
+        .and_then(|mut png| png.write_image_data(rgb.as_flattened()))
         .map_err(failed)?;
     Ok(file)
 }

@@ -135,8 +135,8 @@ impl Panel {
                 let ends = point.interval.into_iter().flat_map(|(low, high)| [low, high]);
                 if let Look::Curve(_) = mark.look {
                     // One very wide interval must not flatten every curve: it runs off the panel.
-                    let reach = point.y.abs() / 2.0;
-                    ys.extend(ends.map(|end| end.max(point.y - reach).min(point.y + reach)));
+                    let (floor, ceiling) = (point.y - point.y.abs() / 2.0, point.y + point.y.abs());
+                    ys.extend(ends.map(|end| end.max(floor).min(ceiling)));
                     ys.push(point.y);
                 } else {
                     ys.extend(ends);

@@ -4,6 +4,9 @@ use std::cmp::Reverse;
 
 use super::Curve;
 
+/// Every pair is tried, again for each ablation found.
+const MAX_SERIES: usize = 200;
+
 /// A reference, and the series that change one thing about it. Both are indices into the curves given.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Ablation {
@@ -19,6 +22,7 @@ impl Ablation {
         let searched = |curve: &Curve| curve.case(1).is_some_and(|case| case.searches.count() > 0);
         let mut left: Vec<usize> = (0..curves.len()).collect();
         left.retain(|&index| curves[index].is_serial() && searched(curves[index]));
+        left.truncate(MAX_SERIES);
         let mut found = Vec::new();
         loop {
             let around = |&reference: &usize| {
@@ -42,8 +46,10 @@ impl Ablation {
 fn change(reference: &Curve, other: &Curve) -> Option<String> {
     let (from, to) = (reference.series, other.series);
     let alike = reference.folder == other.folder
+        && !to.automatic
         && (&from.algorithm, from.source, &from.profile) == (&to.algorithm, to.source, &to.profile)
-        && reference.case(1)?.point.limits == other.case(1)?.point.limits;
+        && reference.case(1)?.point.limits == other.case(1)?.point.limits
+        && from.positions == to.positions;
     if !alike {
         return None;
     }
