@@ -237,13 +237,14 @@ fn locks(view: &View) -> Option<String> {
 
 fn cache(view: &View) -> Option<String> {
     let per_node = |case: &Case| {
-        Some(case.summary.cache_misses? / case.summary.nodes?).filter(|m| m.is_finite())
+        Some(case.summary.cache_misses? / case.summary.nodes?).filter(|rate| rate.is_finite())
     };
     let rates = view.parallel().filter_map(|entry| {
         let case = entry.widest(|case| per_node(case).is_some())?;
         Some((entry, case, per_node(case)?, per_node(view.study.baseline(case)?)?))
     });
-    let (entry, case, ours, serial) = rates.max_by(|a, b| a.2.total_cmp(&b.2))?;
+    let (entry, case, ours, serial) =
+        rates.filter(|found| found.2 > 0.0).max_by(|a, b| a.2.total_cmp(&b.2))?;
     Some(format!(
         "{} {} has {} {} cache misses a node, against the baseline's {}.",
         entry.titled(),

@@ -67,6 +67,7 @@ pub fn tenths(value: f64) -> String {
 pub fn percent(share: f64) -> String {
     let decimals = usize::from(share.abs() < 0.0995 || (0.995..0.9995).contains(&share));
     match format!("{:.decimals$}%", 100.0 * share) {
+        zero if zero == "0.0%" && share > 0.0 => "<0.1%".into(),
         zero if zero == "-0.0%" => "0.0%".into(),
         other => other.replace('-', "−"),
     }

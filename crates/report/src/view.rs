@@ -23,6 +23,8 @@ pub struct Entry<'a> {
     pub name: String,
     /// Does not state the source.
     pub label: String,
+    /// Still finds the series after `figures.toml` has given it another.
+    first_label: String,
     pub pen: Pen,
     /// Whether the report has both measured and simulated series.
     mixed: bool,
@@ -31,10 +33,7 @@ pub struct Entry<'a> {
 impl<'a> View<'a> {
     pub fn new(study: &'a Study<'a>) -> Self {
         let (mut names, mut labels) = (HashMap::new(), HashMap::new());
-        let label = |curve: &'a Curve| match curve.series.label.as_str() {
-            "" => curve.series.name.as_str(),
-            label => label,
-        };
+
         for curve in &study.curves {
             *names.entry(&curve.series.name).or_insert(0) += 1;
             labels
@@ -55,9 +54,10 @@ impl<'a> View<'a> {
             let label = match namesakes.iter().filter(|&&other| other == curve.folder).count() {
                 2.. => name.clone(),
                 _ if namesakes.len() > 1 => format!("{}, {folder}", label(curve)),
-                _ => label(curve).to_owned(),
+                _ => label(curve),
             };
-            Entry { curve, name, label: text::printable(&label), pen: Pen::GUIDE, mixed }
+            let label = text::printable(&label);
+            Entry { curve, name, first_label: label.clone(), label, pen: Pen::GUIDE, mixed }
         });
         View { study, entries: with_pens(entries.collect()), rival: None }
     }
@@ -65,7 +65,10 @@ impl<'a> View<'a> {
     /// The series with this name, or else with this label.
     pub fn find(&self, wanted: &str) -> Result<&Entry<'a>, Error> {
         let named = self.entries.iter().find(|entry| entry.name == wanted);
-        let mut labelled = self.entries.iter().filter(|entry| entry.label == wanted);
+        let mut labelled = self
+            .entries
+            .iter()
+            .filter(|entry| entry.first_label == wanted || entry.label == wanted);
         named.or(labelled.next().filter(|_| labelled.next().is_none())).ok_or_else(|| {
             let names = self.entries.iter().take(60).map(|entry| text::printable(&entry.name));
             let known = names.collect::<Vec<_>>().join(", ");
@@ -87,6 +90,22 @@ impl<'a> View<'a> {
             .iter()
             .flat_map(|entry| entry.curve.cases.iter().map(move |case| (entry, case)))
     }
+}
+
+/// In an ablation every switch sets some series apart, and a label that lists them all can't be read.
+fn label(curve: &Curve) -> String {
+    const MAX_DEFAULTS_LISTED: usize = 2;
+    let series = curve.series;
+    let is_default = |word: &&str| {
+        word.split_once('=').is_some_and(|(key, value)| {
+            series.options.get(key).is_some_and(|own| own == value)
+                && !series.chosen_options.contains_key(key)
+        })
+    };
+    let (defaults, rest): (Vec<&str>, Vec<&str>) = series.label.split(' ').partition(is_default);
+    let label =
+        if defaults.len() > MAX_DEFAULTS_LISTED { rest.join(" ") } else { series.label.clone() };
+    if label.is_empty() { series.name.clone() } else { label }
 }
 
 /// Parallel series get the clearest pens, and a simulated series shares that of its measured twin.

@@ -84,7 +84,9 @@ impl Axis {
                     Scale::Log10 => decades(low, high, room),
                     _ => Vec::new(),
                 };
-                if ticks.len() < 2 {
+                if ticks.len() < 2
+                    || ticks.len() == 2 && self.unit == Unit::Number && high < 4.0 * low
+                {
                     let whole = matches!(self.unit, Unit::Whole | Unit::Count);
                     ticks = round_steps(low, high, room, whole && high >= 1.0);
                 }

@@ -6,10 +6,11 @@ use super::*;
 fn figures_toml_sets_series_labels_axes_and_size() {
     let (dir, mut trial) = (tempdir().unwrap(), simple_trial());
     trial.add("other", Source::Measured, &[2], |_, _| [1.0; 3]);
+    trial.manifest.series[1].label = "a loop".into();
     trial.save(dir.path());
     // As Notepad saves it.
     let settings = "\u{feff}series = []\r\n[labels]\r\nloop = 'OpenMP style'\r\n\
-        [figure.paper]\r\nplot = 'speedup'\r\nseries = ['loop']\r\ntitle = ''\r\nsize = [3.5, 2.5]\r\n\
+        [figure.paper]\r\nplot = 'speedup'\r\nseries = ['a loop']\r\ntitle = ''\r\nsize = [3.5, 2.5]\r\n\
         y = { label = 'Gain', range = [0, 50] }\r\n[figure.cache-misses]\r\n";
     fs::write(dir.path().join("figures.toml"), settings).unwrap();
     assert_says(&report(dir.path()).warnings[0], "the rows give no figure `cache-misses`");
