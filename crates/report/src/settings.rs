@@ -194,7 +194,10 @@ impl AxisSettings {
             return Err("an axis of names takes no `scale` or `range`".into());
         }
         match self.scale {
-            Some(ScaleName::Linear) => axis.scale = Scale::Linear,
+            Some(ScaleName::Linear) => {
+                axis.reach.extend(axis.is_log().then_some(0.0));
+                axis.scale = Scale::Linear;
+            }
             Some(ScaleName::Log2) => axis.scale = Scale::Log2,
             Some(ScaleName::Log10) => axis.scale = Scale::Log10,
             None => {}

@@ -269,5 +269,5 @@ pub fn incidents(view: &View, failures: &[(usize, Failure)]) -> Table {
     });
     let names = ["what", "series", ">workers", ">repeat", "position", "cause", "host", "log"];
     Table::new("What went wrong", names, rows.chain(tasks))
-        .noted("No figure uses these searches. runs.csv and the failures folder have them all.")
+        .noted("A search that failed or gave a wrong score is in no figure.")
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use plyscale_results::Limits;
+use plyscale_results::{CacheSource, Limits};
 
 use super::*;
 
@@ -159,4 +159,24 @@ fn a_time_limit_gives_figures_of_depth_and_positions_solved() {
         "nodes nodes-per-second load depth solved solved-by-time nodes-by-depth"
     );
     assert_eq!(records(&dir.join("plots/depth.csv"))[3]["y"], "12");
+}
+
+#[test]
+fn counted_and_modelled_misses_are_labelled_on_one_plot() {
+    let (dir, mut trial) = (gallery("cache"), simple_trial());
+    trial.add("loop-sim", Source::Simulated, &[1, 4], |_, _| [1.0; 3]);
+    trial.save_edited(&dir, |mut row| {
+        if row.source == Source::Measured {
+            (row.cache_misses, row.cache_source) = (Some(9000), Some(CacheSource::Hardware));
+        }
+        Some(row)
+    });
+    let settings = "series = []\nfigure.cache-misses.series = ['loop', 'loop-sim']";
+    fs::write(dir.join("figures.toml"), settings).unwrap();
+    report(&dir);
+    let svg = read(&dir, "plots/cache-misses.svg");
+    assert_says(&svg, ">loop (hardware counters)<");
+    assert_says(&svg, ">loop (modelled in simulation)<");
+    let row = summary_of(&dir, "loop", 4);
+    assert_eq!([&row["cache_misses"], &row["cache_source"]], ["72000", "hardware"]);
 }
