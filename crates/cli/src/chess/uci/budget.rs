@@ -32,16 +32,26 @@ impl Budget {
         let Some(clock) = go.clocks[side].or(go.clocks[1 - side]) else {
             return fixed.map(|hard| Self { soft: None, hard });
         };
-        let moves =
-            go.moves_to_go.map_or(ASSUMED_MOVES_LEFT, |moves| moves.min(ASSUMED_MOVES_LEFT));
+        let moves_left = go.moves_to_go.unwrap_or(ASSUMED_MOVES_LEFT);
+        let moves = moves_left.min(ASSUMED_MOVES_LEFT);
         let expected = clock + go.increments[side] * (moves - 1);
         let share = (expected / moves).saturating_sub(overhead);
+        // Even if they are played at once, the later moves cost their overhead.
+        let reserve = overhead + overhead.saturating_sub(go.increments[side]) * (moves_left - 1);
         let most = clock
-            .saturating_sub(overhead)
+            .saturating_sub(reserve)
             .mul_f64(MOST_OF_CLOCK)
             .min(fixed.unwrap_or(Duration::MAX));
         let hard = (share * OVERRUN).min(most);
         Some(Self { soft: Some(share.min(hard).mul_f64(START_WITHIN)), hard })
+    }
+
+    /// What is left once `spent` has gone before the search could start.
+    pub fn less(self, spent: Duration) -> Self {
+        Self {
+            soft: self.soft.map(|soft| soft.saturating_sub(spent)),
+            hard: self.hard.saturating_sub(spent),
+        }
     }
 
     /// Whether another iteration can be expected to finish, given the seconds that each has taken.

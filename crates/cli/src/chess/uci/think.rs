@@ -39,9 +39,8 @@ fn search(
     overhead: Duration,
 ) -> anyhow::Result<Outcome> {
     let go = &turn.go;
-    let lost_already = if go.ponder { Duration::ZERO } else { turn.received.elapsed() };
-    let mut budget =
-        Budget::new(go, game.position().turn(), overhead + lost_already).filter(|_| !go.infinite);
+    let budget = Budget::new(go, game.position().turn(), overhead).filter(|_| !go.infinite);
+    let mut budget = budget.map(|budget| budget.less(turn.received.elapsed()));
     if let Some(Budget { soft, hard }) = budget.take_if(|_| go.ponder) {
         let turn = Arc::clone(turn);
         thread::spawn(move || turn.stop_after_hit(soft.unwrap_or(hard)));
