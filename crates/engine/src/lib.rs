@@ -13,6 +13,7 @@
 //! # Ok::<(), plyscale_engine::Error>(())
 //! ```
 
+mod check;
 mod config;
 mod error;
 mod knowledge;
@@ -25,6 +26,7 @@ mod session;
 mod settings;
 mod simulated;
 
+pub use check::{Checker, Fault, Schedule};
 pub use config::{Checked, Config, Eval, MOST_WORKERS};
 pub use error::{ConfigError, Error, nearest};
 pub use launch::{RANK_COMMAND, mpi_library, serve_rank};
