@@ -1,8 +1,10 @@
 //! The commands that run one search, or examine the search itself.
 
 mod bench;
+mod check;
 mod flags;
 mod search;
+mod tree;
 mod variants;
 
 use plyscale_engine::{RANK_COMMAND, Registry};
@@ -14,6 +16,8 @@ pub enum Command {
     Search(search::Search),
     Bench(bench::Bench),
     Variants(variants::Variants),
+    Check(check::Check),
+    Tree(tree::Tree),
     /// Serve as one rank of an MPI job. The other commands start this themselves.
     #[command(name = RANK_COMMAND, hide = true)]
     Rank {
@@ -27,6 +31,8 @@ impl Command {
             Command::Search(command) => command.run(registry),
             Command::Bench(command) => command.run(registry),
             Command::Variants(command) => command.run(registry),
+            Command::Check(command) => command.run(registry),
+            Command::Tree(command) => command.run(registry),
             Command::Rank { ranks } => Ok(plyscale_engine::serve_rank(registry, ranks)?),
         }
     }
