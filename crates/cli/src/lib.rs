@@ -12,6 +12,10 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 pub use failure::bad_input;
 pub use plyscale_engine::Registry;
+/// Passes, workers, locks and counters: what a variant is written against.
+pub use plyscale_runtime as runtime;
+/// The node routine and its hooks.
+pub use plyscale_search as search;
 
 /// Study parallel chess search: how much faster is it on P cores, and where did the rest go?
 #[derive(Parser)]
@@ -37,6 +41,7 @@ enum Command {
 
 /// Runs the command line of this process with the variants in `registry`.
 pub fn main(registry: Registry) -> ExitCode {
+    failure::exit_on_panic();
     failure::exit_status(match Cli::parse().command {
         Command::Searching(command) => command.run(&registry),
         Command::Experiments(command) => command.run(&registry),

@@ -103,7 +103,8 @@ impl Backend for Advised {
         if let Some(book_move) = book_move {
             // One ply costs nothing, and makes the score and the counts real.
             (limits.root_moves, limits.depth) = (vec![book_move], Some(1));
-            return self.backend.search(game, &limits, stop, on_iteration);
+            let outcome = self.backend.search(game, &limits, stop, on_iteration)?;
+            return Ok(Outcome { from_book: true, ..outcome });
         }
         let Some(tables) = &self.tables else {
             return self.backend.search(game, &limits, stop, on_iteration);

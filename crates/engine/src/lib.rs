@@ -13,6 +13,7 @@
 //! # Ok::<(), plyscale_engine::Error>(())
 //! ```
 
+mod calibrate;
 mod check;
 mod config;
 mod error;
@@ -26,6 +27,7 @@ mod session;
 mod settings;
 mod simulated;
 
+pub use calibrate::calibrate;
 pub use check::{Checker, Fault, Schedule};
 pub use config::{Checked, Config, Eval, MOST_WORKERS};
 pub use error::{ConfigError, Error, nearest};

@@ -33,7 +33,7 @@ impl Local {
                 |error| Error::Failed(format!("cannot start {} threads: {error}", checked.threads));
             Some(RayonTeam::new(checked.threads, cores).map_err(cannot_start)?)
         } else {
-            cores.first().copied().map(pin_this_thread);
+            cores.into_iter().for_each(pin_this_thread);
             None
         };
         let mut local = Local { process: checked.process(checked.setup()?)?, pool, counters };

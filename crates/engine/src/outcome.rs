@@ -37,6 +37,8 @@ pub struct Outcome {
     pub leaves: Option<u64>,
     pub seconds: f64,
     pub source: Source,
+    /// Whether an opening book chose the move.
+    pub from_book: bool,
     pub iterations: Vec<Iteration>,
     /// Rank by rank, and thread by thread. Empty for an outside engine.
     pub workers: Vec<Account>,
@@ -115,6 +117,7 @@ impl Outcome {
             leaves: Some(ledgers.iter().map(|ledger| ledger.counts.leaves).sum()),
             seconds: time.as_secs_f64(),
             source,
+            from_book: false,
             iterations,
             workers: ledgers.iter().map(account).collect(),
             table_fill: fills.map(|sum| sum / reports.len() as f64),

@@ -19,8 +19,13 @@ impl Registry {
             SERIAL,
             plyscale_threads::LOOP,
             plyscale_threads::FORK_JOIN,
+            plyscale_threads::PV_SPLIT,
+            plyscale_threads::YBWC,
+            plyscale_threads::ABDADA,
+            plyscale_threads::LAZY_SMP,
             plyscale_ranks::MPI_ROOT,
             plyscale_ranks::MPI_SPLIT,
+            plyscale_ranks::MPI_STEAL,
             outside::UCI,
         ];
         Registry { variants }

@@ -9,6 +9,8 @@
 
 mod allocation;
 mod split;
+mod steal;
 mod word;
 
 pub use split::{MPI_ROOT, MPI_SPLIT};
+pub use steal::MPI_STEAL;

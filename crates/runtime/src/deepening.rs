@@ -10,7 +10,7 @@ use crate::limits::Watch;
 use crate::{Address, Communicator, Counter, Ledger, Limits, Pass, Process, Stop, Team};
 
 /// Shallower scores swing too much to guess the next one.
-const ASPIRATION_DEPTH: Depth = Depth(6);
+const ASPIRATION_DEPTH: Depth = Depth(5);
 const ASPIRATION_MARGIN: i32 = 20;
 const WIDEST_ASPIRATION_MARGIN: i32 = 600;
 
@@ -91,7 +91,9 @@ impl Deepening<'_> {
         let mut iterations: Vec<Finished> = Vec::new();
         for depth in (1..=last.min(Depth::MAX).0).map(Depth) {
             let (counts_before, time_before) = (self.counts, self.elapsed());
-            let previous = iterations.last().map(|finished| &finished.finding);
+            // Without quiescence, scores and best moves alternate with the parity of the depth.
+            let back = if self.process.setup.algorithm.is_exact() { 1 } else { 0 };
+            let previous = iterations.iter().rev().nth(back).map(|finished| &finished.finding);
             let Some(finding) = self.iterate(depth, previous) else { break };
             let mates = finding.score.mate_in().zip(self.limits.mate);
             let is_enough =
@@ -108,11 +110,11 @@ impl Deepening<'_> {
         iterations
     }
 
-    /// One iteration: a single pass, or for `selective` as many as it takes to bracket the score.
+    /// One iteration: a single pass, or with aspiration windows as many as it takes to bracket the score.
     fn iterate(&mut self, depth: Depth, previous: Option<&Finding>) -> Option<Finding> {
         let setup = &self.process.setup;
         let aspires =
-            !setup.algorithm.is_exact() && setup.switches.aspiration && depth >= ASPIRATION_DEPTH;
+            setup.algorithm.has_table() && setup.switches.aspiration && depth >= ASPIRATION_DEPTH;
         let mut hint = previous.and_then(|finding| finding.line.first().copied());
         let mut margin = ASPIRATION_MARGIN;
         let mut window = match previous {

@@ -44,7 +44,7 @@ pub use mpi_world::MpiWorld;
 pub use pass::Pass;
 pub use placement::{Cores, Placement, granted_cores, pin_this_thread};
 pub use process::{Process, Recording};
-pub use rayon_team::RayonTeam;
+pub use rayon_team::{RayonTeam, is_pool_thread};
 pub use shared::{Address, Counter, Lock};
 pub use solo::Solo;
 pub use team::{Member, Team};

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
-use plyscale_search::{Algorithm, Depth, Move, Node, Root, Searcher, Table, Window};
+use plyscale_search::{Algorithm, Depth, Move, Node, Root, Searcher, Window};
 
 use crate::limits::Watch;
 use crate::{Address, Communicator, Member, Options, Process, Team, Worker};
@@ -35,10 +35,6 @@ impl Pass<'_> {
 
     pub fn options(&self) -> &Options {
         &self.process.options
-    }
-
-    pub fn table(&self) -> &Table {
-        &self.process.table
     }
 
     pub fn root_node(&self, searcher: &Searcher) -> Node {

@@ -33,6 +33,11 @@ struct PoolThread<'a> {
     index: usize,
 }
 
+/// Whether the caller is one of the threads of a [`RayonTeam`].
+pub fn is_pool_thread() -> bool {
+    rayon::current_thread_index().is_some()
+}
+
 impl RayonTeam {
     /// Starts the threads. Thread `i` is pinned to `cores[i]`, if there is one.
     pub fn new(size: usize, cores: Vec<usize>) -> Result<RayonTeam, ThreadPoolBuildError> {

@@ -68,6 +68,9 @@ impl Counter {
 
     pub fn get(&self, worker: &Worker) -> u64 {
         worker.member.reach(self.address, Access::Read);
+        // loom orders only fences sequentially, not the accesses themselves.
+        #[cfg(loom)]
+        loom::sync::atomic::fence(SeqCst);
         self.value.load(SeqCst)
     }
 

@@ -28,6 +28,11 @@ pub trait Member {
 
     /// As [`park`](Self::park), and returns also when a message may have arrived for this rank.
     fn park_for_mail(&self) {
+        self.pause();
+    }
+
+    /// Lets other threads run during a loop that polls.
+    fn pause(&self) {
         std::thread::yield_now();
     }
 

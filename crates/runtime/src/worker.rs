@@ -4,7 +4,8 @@ use std::cell::{Cell, RefCell};
 use std::time::Duration;
 
 use plyscale_search::{
-    Access, Counts, Memory, Meter, Referee, Searched, Searcher, Tracer, Visit, Work, WorkDone,
+    Access, Counts, Entry, Memory, Meter, Referee, Searched, Searcher, Table, Tracer, Visit, Work,
+    WorkDone,
 };
 
 use crate::{Activity, Address, Ledger, Member, Pass, Span};
@@ -79,6 +80,25 @@ impl<'a> Worker<'a> {
         }
     }
 
+    /// This process's table entry from the present search, for a variant that passes entries on.
+    pub fn probe(&self, key: u64) -> Option<Entry> {
+        let table = self.table(key, Access::Read);
+        table.probe(key).filter(|&entry| table.is_from_this_root(entry))
+    }
+
+    pub fn store(&self, key: u64, entry: Entry) {
+        self.table(key, Access::Write).store(key, entry);
+    }
+
+    fn table(&self, key: u64, access: Access) -> &Table {
+        let table = &self.pass.process.table;
+        self.charge(Work::Probe, 1);
+        self.meter().inspect(|meter| {
+            meter.touch(Memory::Table(table.offset(key)), Table::BUCKET_BYTES, access)
+        });
+        table
+    }
+
     /// Waits to be unparked. An unpark that came earlier counts, and it may return with none.
     pub fn park(&self) {
         self.member.park();
@@ -87,6 +107,11 @@ impl<'a> Worker<'a> {
     /// As [`park`](Self::park), and returns also when a message may have arrived for this rank.
     pub fn park_for_mail(&self) {
         self.member.park_for_mail();
+    }
+
+    /// Lets other threads run during a loop that polls.
+    pub fn pause(&self) {
+        self.member.pause();
     }
 
     pub fn unpark(&self, index: usize) {

@@ -3,7 +3,7 @@
 use crate::{Candidate, Counts, Depth, Entry, Node, Progress, Searcher, Standing};
 
 /// The search was called off. An aborted subtree has no value and stores nothing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Aborted;
 
 pub type Searched<T> = Result<T, Aborted>;
@@ -20,7 +20,7 @@ pub trait Referee {
 
 /// How a parallel variant takes part in one worker's search.
 pub trait Sharing {
-    /// Nodes with less depth left never call [`Sharing::wants`] or [`Sharing::stored`].
+    /// Nodes with less depth left call no hook but [`Sharing::poll`].
     fn min_depth(&self) -> Depth {
         Depth::NEVER
     }
@@ -50,6 +50,9 @@ pub trait Sharing {
     fn poll(&self) -> Searched<()> {
         Ok(())
     }
+
+    /// The searcher is about to look for this key in its table, with this depth left.
+    fn probing(&self, _key: u64, _depth: Depth) {}
 
     /// The searcher put this entry in its table.
     fn stored(&self, _key: u64, _entry: Entry) {}

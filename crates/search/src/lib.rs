@@ -35,7 +35,7 @@ pub use eval::{Anneal, Evaluator};
 pub use hooks::{Aborted, Referee, Searched, Sharing};
 pub use meter::{Access, Memory, Meter, Tracer, Visit, Work, WorkDone};
 pub use moves::{Line, Move};
-pub use node::{Candidate, Node, Site};
+pub use node::{Candidate, Expected, Node, Site};
 pub use ordering::{History, MoveList};
 pub use perft::perft;
 pub use position::Position;

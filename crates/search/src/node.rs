@@ -12,9 +12,19 @@ pub struct Node {
     pub depth: Depth,
     pub ply: Ply,
     pub window: Window,
-    /// Whether the first move should cause a cutoff, if the moves above were well ordered.
-    pub expects_cutoff: bool,
+    pub expected: Expected,
     pub(crate) evaluations: Evaluations,
+}
+
+/// How a node should turn out if the moves above it were well ordered: Knuth and Moore's three types.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Expected {
+    /// Its first move sets alpha, which a later one may yet raise.
+    Principal,
+    /// One move causes a cutoff.
+    Cut,
+    /// No move reaches alpha, so all must be searched.
+    All,
 }
 
 /// Static evaluations here and one and two plies up. Only `selective` keeps them.
@@ -27,23 +37,22 @@ impl Node {
         !self.window.is_null()
     }
 
-    /// The node after a move, or after a pass, one ply nearer the horizon.
+    /// A node one ply down, as if by the first move, in which the move is still to be made. Making it in place spares a copy.
     #[inline(always)]
-    pub(crate) fn after(&self, step: Option<Move>) -> Node {
+    pub(crate) fn below(&self) -> Node {
         let [own, parent, _] = self.evaluations;
-        let mut child = Node {
+        Node {
             position: self.position.clone(),
             depth: self.depth - 1,
             ply: self.ply.next(),
             window: -self.window,
-            expects_cutoff: !self.expects_cutoff,
+            expected: match self.expected {
+                Expected::Principal => Expected::Principal,
+                Expected::Cut => Expected::All,
+                Expected::All => Expected::Cut,
+            },
             evaluations: [Score::DRAW, own, parent],
-        };
-        match step {
-            Some(mv) => child.position.play(mv),
-            None => child.position.pass(),
         }
-        child
     }
 }
 
@@ -54,10 +63,8 @@ pub struct Site {
     pub(crate) path: ArrayVec<Option<Move>, { Ply::LIMIT }>,
     pub depth: Depth,
     pub window: Window,
-    pub expects_cutoff: bool,
+    pub expected: Expected,
     pub(crate) evaluations: Evaluations,
-    /// The killers for the two plies below, which a newcomer would have to learn again.
-    pub(crate) killers: [[Option<Move>; 2]; 2],
 }
 
 /// A move and its place in its node's order.

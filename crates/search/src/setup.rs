@@ -91,6 +91,7 @@ switches! {
     countermove = true, from Pvs: "try early the quiet move that last refuted the previous move";
     history = true, from Pvs: "order quiet moves by how often they cut off";
     check_bonus = false, from Pvs: "order quiet checks and castling earlier";
+    aspiration = true, from Pvs: "start each iteration with a window around an earlier score";
     quiescence = true, from Selective: "search captures past the horizon";
     check_extension = true, from Selective: "search a ply deeper when in check";
     mate_distance = true, from Selective: "skip lines too long to beat a known mate";
@@ -101,7 +102,6 @@ switches! {
     razoring = true, from Selective: "try only captures near the horizon when far below alpha";
     futility = true, from Selective: "skip quiet moves near the horizon when well below alpha";
     late_move_pruning = true, from Selective: "skip the last quiet moves near the horizon";
-    aspiration = true, from Selective: "start each iteration with a window around the last score";
 }
 
 /// All that fixes the tree, apart from its root and depth.

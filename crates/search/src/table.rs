@@ -86,7 +86,7 @@ pub struct Table {
 }
 
 impl Table {
-    pub(crate) const BUCKET_BYTES: usize = size_of::<Bucket>();
+    pub const BUCKET_BYTES: usize = size_of::<Bucket>();
 
     /// An empty table of about this size.
     ///
@@ -123,6 +123,11 @@ impl Table {
         self.index(key) * Self::BUCKET_BYTES
     }
 
+    /// The first word of the key's bucket, for timing memory.
+    pub fn first_word(&self, key: u64) -> u64 {
+        self.buckets()[self.index(key)][0].entry.load(Relaxed)
+    }
+
     /// Empties one of `parts` equal parts, so that threads can share the job.
     pub fn clear_part(&self, part: usize, parts: usize) {
         let buckets = self.buckets();
@@ -139,7 +144,7 @@ impl Table {
     }
 
     #[inline(always)]
-    pub(crate) fn is_from_this_root(&self, entry: Entry) -> bool {
+    pub fn is_from_this_root(&self, entry: Entry) -> bool {
         entry.search() == self.search.load(Relaxed)
     }
 
@@ -156,7 +161,8 @@ impl Table {
     #[inline(always)]
     pub fn store(&self, key: u64, entry: Entry) {
         let search = self.search.load(Relaxed);
-        let mut word = entry.0 | u64::from(search) << Entry::SEARCH_SHIFT;
+        let mut word =
+            entry.0 & ((1 << Entry::SEARCH_SHIFT) - 1) | u64::from(search) << Entry::SEARCH_SHIFT;
         let bucket = &self.buckets()[self.index(key)];
         let (mut victim, mut least_worth) = (&bucket[0], i32::MAX);
         for slot in bucket {

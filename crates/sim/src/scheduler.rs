@@ -29,6 +29,8 @@ struct Slot {
     yielder: Cell<Option<NonNull<Yielder<(), ()>>>>,
 }
 
+type Body<'a> = Box<dyn FnOnce(&Yielder<(), ()>) + 'a>;
+
 pub struct Scheduler {
     slots: Vec<Slot>,
     ready: RefCell<BinaryHeap<Reverse<u128>>>,
@@ -73,12 +75,12 @@ impl Scheduler {
     /// What `body` borrows, and this scheduler, must stay alive and in place for as long as it may be resumed.
     pub unsafe fn spawn<'a>(&'a self, worker: usize, at: Picos, body: impl FnOnce() + 'a) {
         let slot = &self.slots[worker];
-        let entry: Box<dyn FnOnce(&Yielder<(), ()>) + 'a> = Box::new(move |yielder| {
+        let entry: Body<'a> = Box::new(move |yielder| {
             slot.yielder.set(Some(yielder.into()));
             body();
         });
         // SAFETY: only the lifetime changes, and the caller vouches for it.
-        let entry: Box<dyn FnOnce(&Yielder<(), ()>)> = unsafe { std::mem::transmute(entry) };
+        let entry: Body<'static> = unsafe { std::mem::transmute(entry) };
         let spare = self.spare_stacks.borrow_mut().pop();
         let stack = spare.unwrap_or_else(|| {
             DefaultStack::new(STACK_BYTES).expect("no memory for a worker's stack")

@@ -174,6 +174,9 @@ impl Member for Thread<'_> {
         }
     }
 
+    /// A simulated worker has a core to itself, and its polls advance its clock.
+    fn pause(&self) {}
+
     fn park_for_mail(&self) {
         self.machine.listen(self.core, || self.park());
     }

@@ -24,7 +24,7 @@ pub struct EngineFlags {
     /// Run in virtual time on this machine profile: `bridges2` or a file
     #[arg(long, value_name = "PROFILE")]
     simulate: Option<String>,
-    /// The seed of a simulation's jitter
+    /// The seed of a simulation's jitter and of the choice among book moves
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
 }

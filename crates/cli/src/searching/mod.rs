@@ -1,6 +1,7 @@
 //! The commands that run one search, or examine the search itself.
 
 mod bench;
+mod calibrate;
 mod check;
 mod flags;
 mod search;
@@ -15,6 +16,7 @@ pub use flags::{EngineFlags, PositionFlags, engine_error};
 pub enum Command {
     Search(search::Search),
     Bench(bench::Bench),
+    Calibrate(calibrate::Calibrate),
     Variants(variants::Variants),
     Check(check::Check),
     Tree(tree::Tree),
@@ -29,6 +31,7 @@ impl Command {
     pub fn run(self, registry: &Registry) -> anyhow::Result<()> {
         match self {
             Command::Search(command) => command.run(registry),
+            Command::Calibrate(command) => command.run(registry),
             Command::Bench(command) => command.run(registry),
             Command::Variants(command) => command.run(registry),
             Command::Check(command) => command.run(registry),

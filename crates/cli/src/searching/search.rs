@@ -100,6 +100,9 @@ fn iteration_line(iteration: &Iteration, game: &Game) -> String {
 fn closing_line(outcome: &Outcome, game: &Game) -> String {
     let Outcome { score, depth, nodes, seconds, .. } = outcome;
     let verdict = match &outcome.best_move {
+        Some(uci) if outcome.from_book => {
+            format!("book move {} ({uci})", game.san_line(&[uci]).concat())
+        }
         Some(uci) => format!("best move {} ({uci})", game.san_line(&[uci]).concat()),
         None => "no legal move".to_owned(),
     };

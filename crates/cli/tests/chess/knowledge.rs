@@ -22,7 +22,7 @@ fn a_book_move_castles_as_uci_does_and_waits_for_stop() {
     let berlin = "position startpos moves e2e4 e7e5 g1f3 b8c6 f1b5 g8f6";
     let heard = client.ask(
         &format!("setoption name BookFile value {}\n{berlin}\ngo infinite", book.display()),
-        "info nodes",
+        "info string book move",
     );
     assert!(!heard.contains("depth 2"), "{heard}");
     assert_eq!(client.ask("isready", "readyok"), "readyok\n");
@@ -40,7 +40,7 @@ fn a_book_is_followed_to_its_end() {
     let script = "d4\nc4\ndxe5\ne3\nBd2\nBxb4\nKe2\nRxg1\n";
     let flags = ["play", "--depth", "2", "--set", &format!("book={}", book.display())];
     let heard = Client::of(plyscale().args(flags)).finish(script);
-    assert!(heard.contains("7... fxg1=N+"), "{heard}");
+    assert!(heard.contains("7... fxg1=N+ (book)"), "{heard}");
     assert_eq!(
         (heard.matches("The engine plays").count(), heard.matches("\n    2 ").count()),
         (8, 1)

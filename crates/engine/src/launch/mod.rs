@@ -24,17 +24,22 @@ const REPLY_MARK: &str = "plyscale-reply:";
 enum Request {
     Open(Config),
     Clear,
-    Search(Game, Limits),
+    Search(Box<Game>, Limits),
     Stop,
+    TimeMessages,
     Quit,
 }
 
 #[derive(Serialize, Deserialize)]
 enum Reply {
-    Opened { granted_cores: usize },
+    Opened {
+        granted_cores: usize,
+    },
     Cleared,
     Iteration(Iteration),
     Outcome(Box<Outcome>),
+    /// Nanoseconds for a message between ranks 0 and 1, and for an empty poll.
+    MessageTimes([f64; 2]),
     Failed(String),
 }
 

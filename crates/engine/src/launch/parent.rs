@@ -81,6 +81,13 @@ impl Launched {
         Ok(job)
     }
 
+    /// Nanoseconds for a message between two ranks, and for an empty poll.
+    pub fn time_messages(&mut self) -> Result<[f64; 2], Error> {
+        self.requests.send(&Request::TimeMessages);
+        let Reply::MessageTimes(nanos) = self.reply()? else { return Err(out_of_turn()) };
+        Ok(nanos)
+    }
+
     fn reply(&mut self) -> Result<Reply, Error> {
         while let Some(Ok(line)) = self.replies.next() {
             let Some((_, json)) = line.split_once(REPLY_MARK) else { continue };
@@ -126,7 +133,7 @@ impl Backend for Launched {
         on_iteration: &mut dyn FnMut(&Iteration),
     ) -> Result<Outcome, Error> {
         let requests = self.requests.clone();
-        requests.send(&Request::Search(game.clone(), limits.clone()));
+        requests.send(&Request::Search(game.clone().into(), limits.clone()));
         stop.forwarded(
             move || requests.send(&Request::Stop),
             || loop {

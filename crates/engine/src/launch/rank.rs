@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::sync::mpsc::{self, Receiver};
+use std::time::Instant;
 
-use plyscale_runtime::{CacheCounts, Cores, MpiWorld, Stop};
+use plyscale_runtime::{CacheCounts, Communicator, Cores, MpiWorld, Stop};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -70,9 +71,28 @@ fn serve(registry: &Registry, world: &MpiWorld) -> Result<(), Error> {
                     reply(Reply::Outcome(outcome.into()));
                 }
             }
+            (Request::TimeMessages, _) => {
+                _ = reply(Reply::MessageTimes(time_messages(world.everyone())))
+            }
             _ => return Ok(()),
         }
     }
+}
+
+/// Bounces a message between two ranks, then polls with none to come.
+fn time_messages(pair: &dyn Communicator) -> [f64; 2] {
+    const TIMES: u32 = 50_000;
+    let nanos_each = |action: &dyn Fn()| {
+        pair.max(0);
+        let began = Instant::now();
+        (0..TIMES).for_each(|_| action());
+        began.elapsed().as_secs_f64() * 1e9 / f64::from(TIMES)
+    };
+    let take_turn = |sender: usize| match pair.rank() == sender {
+        true => pair.send(1 - sender, &[0; 8]),
+        false => while pair.poll().is_none() {},
+    };
+    [nanos_each(&|| (0..2).for_each(take_turn)) / 2.0, nanos_each(&|| drop(pair.poll()))]
 }
 
 /// Starts this rank's threads. On rank 0 it also counts the cores that all ranks have between them.

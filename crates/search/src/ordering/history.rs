@@ -18,7 +18,7 @@ type ByMove<T> = [[[T; Square::NUM]; Piece::NUM]; Color::NUM];
 pub struct History {
     scores: ByMove<AtomicI16>,
     countermoves: ByMove<AtomicU16>,
-    killers: [[AtomicU16; 2]; Ply::LIMIT + 2],
+    killers: [[AtomicU16; 2]; Ply::LIMIT],
 }
 
 impl History {
@@ -49,7 +49,7 @@ impl History {
     }
 
     #[inline(always)]
-    pub(crate) fn set_killers(&self, ply: Ply, killers: [Option<Move>; 2]) {
+    fn set_killers(&self, ply: Ply, killers: [Option<Move>; 2]) {
         for (cell, killer) in self.killers[ply.0].iter().zip(killers) {
             cell.store(Move::pack(killer), Relaxed);
         }

@@ -47,6 +47,8 @@ pub(crate) struct Picker {
     table_move: Option<Move>,
     /// Quiescence wants nothing after the sound captures and promotions.
     noisy_only: bool,
+    /// Whether quiet moves other than direct checks would only be skipped.
+    pub checks_only: bool,
     /// The moves not yet listed: one set for each piece, and two for taking en passant.
     sets: ArrayVec<PieceMoves, 18>,
     /// Moves handed out from this stage.
@@ -62,6 +64,7 @@ impl Picker {
             stage: if table_move.is_some() { Stage::TableMove } else { Stage::Generate },
             table_move,
             noisy_only,
+            checks_only: false,
             sets: ArrayVec::new(),
             taken: 0,
             list: ArrayVec::new(),
@@ -150,19 +153,32 @@ impl Picker {
                 movers ^= king.bitboard();
             }
         }
-        board.generate_moves_for(movers, |mut set| {
-            let noisy = position.noisy_targets(set.piece);
-            any_move(&set, noisy, |mv| {
+        // Whether a piece has a capture is too hard to predict to be worth a branch for each.
+        let (noisy, mut with_noisy) =
+            ([Piece::King, Piece::Pawn].map(|piece| position.noisy_targets(piece)), 0u32);
+        board.generate_moves_for(
+            movers,
+            #[inline(always)]
+            |set| {
+                with_noisy |=
+                    u32::from(!set.to.is_disjoint(noisy[usize::from(set.piece == Piece::Pawn)]))
+                        << self.sets.len();
+                self.sets.push(set);
+                false
+            },
+        );
+        for index in BitBoard(with_noisy.into()) {
+            let set = &mut self.sets[index as usize];
+            let targets = noisy[usize::from(set.piece == Piece::Pawn)];
+            any_move(set, targets, |mv| {
                 if Some(mv) != self.table_move {
-                    let rank = victim_value(position, mv) * 8 - set.piece as i32;
-                    self.list.push(Ranked::new(mv, rank));
+                    self.list
+                        .push(Ranked::new(mv, victim_value(position, mv) * 8 - set.piece as i32));
                 }
                 false
             });
-            set.to -= noisy;
-            self.sets.push(set);
-            false
-        });
+            set.to -= targets;
+        }
         searcher.charge::<R>(Work::Generate, 1);
         searcher.charge::<R>(Work::PieceMoves, self.sets.len());
         searcher.charge::<R>(Work::Order, self.list.len());
@@ -243,12 +259,12 @@ impl Picker {
         let switches = searcher.setup.switches;
         for set in &self.sets {
             let worth = &squares[set.piece as usize];
-            let favoured = if R::REMEMBERS && switches.check_bonus {
+            let favoured = if R::REMEMBERS && (switches.check_bonus || self.checks_only) {
                 checks_and_castling(position, set.piece)
             } else {
                 BitBoard::EMPTY
             };
-            for to in set.to {
+            for to in if R::SELECTIVE && self.checks_only { set.to & favoured } else { set.to } {
                 let mut rank = i32::from(worth[to as usize] - worth[set.from as usize]) >> 2;
                 if R::REMEMBERS {
                     rank += i32::from(switches.history) * searcher.history.score(us, set.piece, to);

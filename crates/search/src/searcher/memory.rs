@@ -2,7 +2,10 @@
 
 use super::draws::FIFTY_MOVES;
 use super::{Rules, Searcher};
-use crate::{Access, Entry, History, Memory, Move, Node, Ply, Progress, Score, Table, Work};
+use crate::{Access, Depth, Entry, History, Memory, Move, Node, Ply, Progress, Score, Table, Work};
+
+/// Nearer the horizon, an exact node is searched in less time than a probe misses the cache in.
+const EXACT_TABLE_DEPTH: Depth = Depth(3);
 
 pub(super) enum Recall {
     /// The table answers the node.
@@ -14,13 +17,13 @@ pub(super) enum Recall {
 impl Searcher<'_> {
     #[inline(always)]
     pub(super) fn recall<R: Rules>(&mut self, node: &Node) -> Recall {
-        if !R::REMEMBERS {
-            return Recall::Move(None);
+        if !uses_table::<R>(node) {
+            return Recall::Move(self.root_hint.filter(|_| R::REMEMBERS && node.ply == Ply::ROOT));
         }
-        if node.ply == Ply::ROOT {
-            return Recall::Move(self.root_hint);
+        let key = table_key::<R>(node);
+        if node.depth >= self.share_depth {
+            self.sharing.probing(key, node.depth);
         }
-        let key = node.position.board().hash();
         self.touch_table::<R>(key, Access::Read);
         let Some(entry) = self.table.probe(key) else { return Recall::Move(None) };
         // An exact score belongs to one depth, and through repetitions to one root.
@@ -63,10 +66,10 @@ impl Searcher<'_> {
 
     #[inline(always)]
     pub(super) fn store<R: Rules>(&mut self, node: &Node, progress: Progress) {
-        if node.ply == Ply::ROOT || clock_matters(node) {
+        if !uses_table::<R>(node) || clock_matters(node) {
             return;
         }
-        let key = node.position.board().hash();
+        let key = table_key::<R>(node);
         let entry =
             Entry::new(progress.best_move, progress.score, progress.bound(), node.depth, node.ply);
         self.touch_table::<R>(key, Access::Write);
@@ -81,6 +84,18 @@ impl Searcher<'_> {
         self.charge::<R>(Work::Probe, 1);
         self.touch::<R>(Memory::Table(self.table.offset(key)), Table::BUCKET_BYTES, access);
     }
+}
+
+#[inline(always)]
+fn uses_table<R: Rules>(node: &Node) -> bool {
+    R::REMEMBERS && node.ply != Ply::ROOT && (R::SELECTIVE || node.depth >= EXACT_TABLE_DEPTH)
+}
+
+/// With no quiescence, the side that moves last gets a free capture, so the best move at one depth
+/// says more about two plies deeper than one. Odd and even depths get an entry each.
+#[inline(always)]
+fn table_key<R: Rules>(node: &Node) -> u64 {
+    node.position.board().hash() ^ u64::from(!R::SELECTIVE && node.depth.0 % 2 == 1)
 }
 
 /// Whether the fifty-move rule could apply below the node. The key does not cover the clock.

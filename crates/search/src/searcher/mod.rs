@@ -16,8 +16,9 @@ use rules::{Of, by_rules};
 use crate::hooks::Alone;
 use crate::ordering::Picker;
 use crate::{
-    Algorithm, Candidate, Depth, Finding, History, Line, Meter, Move, Node, Ply, Progress, Referee,
-    Root, Score, Searched, Setup, Sharing, Site, Standing, Table, Tracer, Window, WorkDone,
+    Algorithm, Candidate, Depth, Expected, Finding, History, Line, Meter, Move, Node, Ply,
+    Progress, Referee, Root, Score, Searched, Setup, Sharing, Site, Standing, Table, Tracer,
+    Window, WorkDone,
 };
 
 /// Searches nodes under one root. It is cheap to make, and stands on one path at a time: a node
@@ -108,37 +109,34 @@ impl<'a> Searcher<'a> {
     pub fn root_node(&self, depth: Depth, window: Window) -> Node {
         let position = self.root.position.clone();
         let evaluations = [position.heatmap(); _];
-        Node { position, depth, ply: Ply::ROOT, window, expects_cutoff: false, evaluations }
+        Node { position, depth, ply: Ply::ROOT, window, expected: Expected::Principal, evaluations }
     }
 
     /// The node after `mv`, with the mirror image of its parent's window.
     pub fn child(&mut self, node: &Node, mv: Move) -> Node {
         self.keys[node.ply.0] = node.position.repetition_key();
-        let mut child = by_rules!(self.descend(node, Some(mv)));
-        child.expects_cutoff &= !child.is_principal();
+        let mut child = node.below();
+        by_rules!(self.make(&mut child, Some(mv)));
         child
     }
 
     /// Names a node on this searcher's path for other workers.
     pub fn site(&self, node: &Node) -> Site {
-        let Node { depth, window, expects_cutoff, evaluations, ply, .. } = *node;
+        let Node { depth, window, expected, evaluations, ply, .. } = *node;
         let path = self.path[..ply.0].iter().copied().collect();
-        let killers = [1, 2].map(|below| self.history.killers(Ply(ply.0 + below)));
-        Site { path, depth, window, expects_cutoff, evaluations, killers }
+        Site { path, depth, window, expected, evaluations }
     }
 
     /// Walks from the root to a node that another worker has opened.
     pub fn enter(&mut self, site: &Site) -> Node {
         let mut node = self.root_node(site.depth, site.window);
         for &step in &site.path {
-            node = by_rules!(self.descend(&node, step));
+            node = node.below();
+            by_rules!(self.make(&mut node, step));
             self.keys[node.ply.0] = node.position.repetition_key();
         }
-        for (below, killers) in (1..).zip(site.killers) {
-            self.history.set_killers(Ply(node.ply.0 + below), killers);
-        }
-        let Site { depth, window, expects_cutoff, evaluations, .. } = *site;
-        Node { depth, window, expects_cutoff, evaluations, ..node }
+        let Site { depth, window, expected, evaluations, .. } = *site;
+        Node { depth, window, expected, evaluations, ..node }
     }
 
     /// Searches a node as the algorithm does.

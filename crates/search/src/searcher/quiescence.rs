@@ -51,7 +51,8 @@ impl Searcher<'_> {
                 continue;
             }
             has_children = true;
-            let mut child = self.descend::<R>(node, Some(mv));
+            let mut child = node.below();
+            self.make::<R>(&mut child, Some(mv));
             child.window = -progress.window;
             self.count_node::<R>()?;
             let score = self.quiesce::<R>(&child)?;

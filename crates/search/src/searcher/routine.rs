@@ -7,7 +7,8 @@ use super::memory::Recall;
 use super::{Rules, Searcher};
 use crate::ordering::Picker;
 use crate::{
-    Candidate, Depth, Line, Move, Node, Ply, Progress, Score, Searched, Standing, Window, Work,
+    Candidate, Depth, Expected, Line, Move, Node, Ply, Progress, Score, Searched, Standing, Window,
+    Work,
 };
 
 impl Searcher<'_> {
@@ -46,7 +47,12 @@ impl Searcher<'_> {
             Recall::Move(mv) => mv,
         };
         if R::SELECTIVE
-            && let Some(score) = self.prune_node::<R>(node)?
+            && let Some(score) = self.prune_at_a_glance::<R>(node)
+        {
+            return Ok(self.leaf(score));
+        }
+        if R::SELECTIVE
+            && let Some(score) = self.prune_by_trial::<R>(node)?
         {
             return Ok(score);
         }
@@ -83,6 +89,7 @@ impl Searcher<'_> {
             if progress.is_cutoff() {
                 break;
             }
+            picker.checks_only = R::SELECTIVE && self.is_hopeless(node, progress);
             if R::REMEMBERS {
                 // Moves beyond the first few are too many to be worth marking down.
                 let _ = failed.try_push(mv);
@@ -107,7 +114,8 @@ impl Searcher<'_> {
         line: &mut Line,
     ) -> Searched<Option<Score>> {
         let window = if R::PRUNES { progress.window } else { Window::FULL };
-        let mut child = self.descend::<R>(node, Some(candidate.mv));
+        let mut child = node.below();
+        self.make::<R>(&mut child, Some(candidate.mv));
         if R::SELECTIVE && self.skips(node, candidate, progress, &child) {
             return Ok(None);
         }
@@ -118,30 +126,32 @@ impl Searcher<'_> {
         let mut reduction =
             if R::SELECTIVE && !is_first { self.reduction(node, candidate, &child) } else { 0 };
         let mut asked = if scouts { Window::above(window.alpha) } else { window };
+        if !is_first {
+            child.expected = Expected::Cut;
+        }
         loop {
             child.depth = node.depth - 1 - reduction;
             child.window = -asked;
-            child.expects_cutoff = if asked.is_null() || !R::REMEMBERS {
-                candidate.index > 0 || !node.expects_cutoff && asked != Window::FULL
-            } else {
-                false
-            };
             let score = -self.visit::<R>(&mut child, line)?;
             if score > window.alpha && reduction > 0 {
                 reduction = 0;
             } else if score > window.alpha && score < window.beta && asked != window {
-                asked = window;
+                (asked, child.expected) = (window, Expected::Principal);
             } else {
                 return Ok(Some(score));
             }
         }
     }
 
+    /// Makes a move, or a pass, in a node fresh from [`Node::below`].
     #[inline(always)]
-    pub(super) fn descend<R: Rules>(&mut self, node: &Node, step: Option<Move>) -> Node {
+    pub(super) fn make<R: Rules>(&mut self, child: &mut Node, step: Option<Move>) {
         self.charge::<R>(Work::MakeMove, 1);
-        self.path[node.ply.0] = step;
-        node.after(step)
+        self.path[child.ply.0 - 1] = step;
+        match step {
+            Some(mv) => child.position.play(mv),
+            None => child.position.pass(),
+        }
     }
 
     #[inline(always)]

@@ -1,7 +1,9 @@
 //! The guesses that make `selective` deep and inexact: extensions, reductions and pruning.
 
 use super::{Rules, Searcher};
-use crate::{Candidate, Depth, Line, Node, Ply, Progress, Score, Searched, Wdl, Window, Work};
+use crate::{
+    Candidate, Depth, Expected, Line, Node, Ply, Progress, Score, Searched, Wdl, Window, Work,
+};
 
 // Margins are centipawns for each ply of depth left.
 const REVERSE_FUTILITY_MARGIN: i32 = 85;
@@ -27,32 +29,33 @@ impl Searcher<'_> {
         }
     }
 
-    /// A score for the node that spares the search of its moves.
+    /// Evaluates the node, and gives a score if that alone spares the search of its moves.
     #[inline(always)]
-    pub(super) fn prune_node<R: Rules>(&mut self, node: &mut Node) -> Searched<Option<Score>> {
-        let switches = &self.setup.switches;
+    pub(super) fn prune_at_a_glance<R: Rules>(&mut self, node: &mut Node) -> Option<Score> {
         self.keys[node.ply.0] = node.position.repetition_key();
         if node.ply != Ply::ROOT
             && let Some(score) =
                 self.out_of_mating_reach(node).or_else(|| self.probe_tablebase(node))
         {
-            return Ok(Some(self.leaf(score)));
+            return Some(score);
         }
         self.charge::<R>(Work::Evaluate, 1);
         let standing = self.evaluate(node);
         node.evaluations[0] = standing;
-        let Window { alpha, beta } = node.window;
-        if node.is_principal() || node.position.in_check() || beta.is_decisive() {
+        let is_far_ahead = self.setup.switches.reverse_futility
+            && node.depth <= REVERSE_FUTILITY_DEPTH
+            && standing - REVERSE_FUTILITY_MARGIN * node.depth.0 >= node.window.beta;
+        (is_far_ahead && may_prune(node)).then_some(standing)
+    }
+
+    /// A score from a cheaper search that spares the search of the node's moves.
+    #[inline(always)]
+    pub(super) fn prune_by_trial<R: Rules>(&mut self, node: &Node) -> Searched<Option<Score>> {
+        if !may_prune(node) {
             return Ok(None);
         }
-
-        let depth = node.depth;
-        if switches.reverse_futility
-            && depth <= REVERSE_FUTILITY_DEPTH
-            && standing - REVERSE_FUTILITY_MARGIN * depth.0 >= beta
-        {
-            return Ok(Some(self.leaf(standing)));
-        }
+        let (switches, depth, standing) = (&self.setup.switches, node.depth, node.evaluations[0]);
+        let Window { alpha, beta } = node.window;
         if switches.razoring
             && depth <= RAZORING_DEPTH
             && standing + RAZORING_MARGIN * depth.0 <= alpha
@@ -111,7 +114,8 @@ impl Searcher<'_> {
         let beta = node.window.beta;
         let reduced = node.depth - 3 - node.depth.0 / 4;
         let mut line = Line::new();
-        let mut passed = self.descend::<R>(node, None);
+        let mut passed = node.below();
+        self.make::<R>(&mut passed, None);
         passed.depth = reduced;
         let score = -self.visit::<R>(&mut passed, &mut line)?;
         if score < beta {
@@ -138,13 +142,18 @@ impl Searcher<'_> {
         progress: Progress,
         child: &Node,
     ) -> bool {
-        // Until some move avoids a loss, skipping the others could claim a mate that isn't there.
-        if node.is_principal() || progress.score.is_loss() || !is_calm(node, candidate, child) {
-            return false;
-        }
-        let hopeless = node.depth <= FUTILITY_DEPTH
-            && node.evaluations[0] + FUTILITY_MARGIN * node.depth.0 <= progress.window.alpha;
-        self.setup.switches.futility && hopeless || self.is_too_late(node, candidate)
+        (self.is_hopeless(node, progress)
+            || may_skip(node, progress) && self.is_too_late(node, candidate))
+            && is_calm(node, candidate, child)
+    }
+
+    /// Whether the node stands so far below alpha that no calm move will reach it.
+    #[inline(always)]
+    pub(super) fn is_hopeless(&self, node: &Node, progress: Progress) -> bool {
+        self.setup.switches.futility
+            && node.depth <= FUTILITY_DEPTH
+            && node.evaluations[0] + FUTILITY_MARGIN * node.depth.0 <= progress.window.alpha
+            && may_skip(node, progress)
     }
 
     #[inline(always)]
@@ -175,11 +184,22 @@ impl Searcher<'_> {
         // Grows with the product of the logarithms of depth and place.
         let log = |n: i32| (n * n).ilog2() as i32;
         let plies = (log(node.depth.0) * log(candidate.index.into()) + 12) / 20
-            + i32::from(node.expects_cutoff)
+            + i32::from(node.expected == Expected::Cut)
             - i32::from(node.is_principal())
             - merit / HISTORY_PER_PLY;
         plies.clamp(0, node.depth.0 - 2)
     }
+}
+
+#[inline(always)]
+fn may_prune(node: &Node) -> bool {
+    !node.is_principal() && !node.position.in_check() && !node.window.beta.is_decisive()
+}
+
+/// Until some move avoids a loss, skipping the others could claim a mate that isn't there.
+#[inline(always)]
+fn may_skip(node: &Node, progress: Progress) -> bool {
+    !node.is_principal() && !node.position.in_check() && !progress.score.is_loss()
 }
 
 /// A quiet move that neither answers a check nor gives one.

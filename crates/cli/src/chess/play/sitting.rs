@@ -115,7 +115,8 @@ impl Sitting {
         let outcome =
             self.session.search(game, &self.limits, &stop, &mut show).map_err(engine_error)?;
         let chosen = outcome.best_move.context("the engine found no move")?;
-        let described = game.numbered_line(&[&chosen]).concat();
+        let source = if outcome.from_book { " (book)" } else { "" };
+        let described = game.numbered_line(&[&chosen]).concat() + source;
         Ok((chosen, described))
     }
 

@@ -76,6 +76,9 @@ fn search(
 
     let fill = outcome.table_fill.map(|fill| format!(" hashfull {:.0}", fill * 1000.0));
     say(format!("info {}{}", totals(outcome.nodes, outcome.seconds), fill.unwrap_or_default()))?;
+    if outcome.from_book {
+        remark("book move")?;
+    }
     Ok(outcome)
 }
 

@@ -1,0 +1,69 @@
+//! Where a crew splits, and how many threads it lets in.
+//!
+//! Work at an expected all-node is needed whatever else turns up. Work at a principal or an expected
+//! cut node is a bet that no elder move will do better, and lost bets are most of a large crew's waste.
+
+use plyscale_runtime::Pass;
+use plyscale_search::{Candidate, Depth, Expected, Node};
+
+#[derive(Clone, Copy)]
+pub struct Policy {
+    /// The least depth left at a split point.
+    pub split_depth: Depth,
+    /// Whether to split only along the path of first moves.
+    pub leftmost_only: bool,
+}
+
+/// Helpers at a point of the least depth, and one ply more. Their moves are searched so quickly that
+/// more would only queue for the lock.
+const SEATS: [usize; 2] = [6, 20];
+/// Moves searched alone at an expected cut node before the others are shared.
+const CUT_NODE_ELDERS: u16 = 2;
+
+/// How many threads a point takes.
+#[derive(Clone, Copy)]
+pub(super) struct Admission {
+    /// Helpers that may still join.
+    pub seats: usize,
+    /// For a bet, how many moves may be under way at first, and the workers it is made for.
+    bet: Option<(usize, usize)>,
+}
+
+impl Policy {
+    pub(super) fn is_ripe(self, pass: &Pass, node: &Node, next: Candidate) -> bool {
+        let elders = match node.expected {
+            _ if !pass.algorithm().prunes() => 0,
+            Expected::Cut => CUT_NODE_ELDERS,
+            Expected::Principal | Expected::All => 1,
+        };
+        next.index >= elders
+    }
+
+    pub(super) fn admission(self, pass: &Pass, node: &Node) -> Admission {
+        let (height, workers) =
+            ((node.depth.0 - self.split_depth.0) as usize, pass.threads() * pass.world.size());
+        if self.leftmost_only || !pass.algorithm().prunes() {
+            return Admission { seats: usize::MAX, bet: None };
+        }
+        // Help from another rank is slow to come, so it must be given more to do at once.
+        let boldness = if pass.world.size() > 1 { 2 } else { 1 };
+        // The subtrees of a few moves keep many threads busy, except near the least depth.
+        let (doublings, least) = (workers.ilog2() as usize, if height == 1 { 2 } else { 1 });
+        let width = match node.expected {
+            Expected::Principal if height > 0 => Some(least.max(doublings + workers / 64)),
+            Expected::Cut if height > 0 => Some(least.max(doublings.min(3) + workers / 256)),
+            _ => None,
+        };
+        Admission {
+            seats: SEATS.get(height).copied().unwrap_or(usize::MAX),
+            bet: width.map(|width| (width * boldness, workers * boldness)),
+        }
+    }
+}
+
+impl Admission {
+    /// Each move that fails to improve on the best makes the bet safer.
+    pub fn allows(self, running: usize, finished: usize) -> bool {
+        self.bet.is_none_or(|(width, workers)| running < width + finished * workers / 512)
+    }
+}
