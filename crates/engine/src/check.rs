@@ -12,8 +12,8 @@ use plyscale_sim::Profile;
 use crate::session::Backend;
 use crate::simulated::Simulated;
 use crate::{
-    Algorithm, Config, ConfigError, Error, Eval, Family, Game, Kind, Limits, Outcome, Registry,
-    Session, Source, Stop, Variant, granted_cores, search,
+    Algorithm, Config, ConfigError, Error, Eval, Family, Game, Kind, Limits, Registry, Session,
+    Source, Stop, Variant, granted_cores, search,
 };
 
 const SUITES: [&str; 4] =
@@ -177,15 +177,15 @@ impl Schedule {
         let expected = serial(Limits { nodes: Some(self.serial_nodes), ..to_depth(DEEPEST) })?;
 
         let (game, stop) = (&self.game, &Stop::new());
-        let mut parallel: Box<dyn FnMut(&Limits) -> Result<Outcome, Error>> =
-            if let Some(profile) = &mut checked.profile {
-                self.scale_latencies(profile);
-                let mut simulated = Simulated::open(&checked)?;
-                Box::new(move |limits| simulated.search(game, limits, stop, &mut |_| {}))
-            } else {
-                let mut session = Session::open(registry, &self.config)?;
-                Box::new(move |limits| session.search(game, limits, stop, &mut |_| {}))
-            };
+        let mut parallel: Box<dyn FnMut(&Limits) -> _> = if let Some(profile) = &mut checked.profile
+        {
+            self.scale_latencies(profile);
+            let mut simulated = Simulated::open(&checked)?;
+            Box::new(move |limits| simulated.search(game, limits, stop, &mut |_| {}))
+        } else {
+            let mut session = Session::open(registry, &self.config)?;
+            Box::new(move |limits| session.search(game, limits, stop, &mut |_| {}))
+        };
         for nodes in self.cut_short_at.map(Some).into_iter().chain([None]) {
             let found = parallel(&Limits { nodes, ..to_depth(expected.depth) })?;
             let (depth, score) = (found.depth, found.score);
