@@ -120,7 +120,8 @@ impl Checker {
                 _ if random.u8(..4) < if is_its_own { 1 } else { 3 } => continue,
                 Kind::Choice(words) => words[random.usize(..words.len())].to_owned(),
                 Kind::Number { default, min, max } if is_its_own => {
-                    let most = default.saturating_mul(2).max(min.saturating_add(4));
+                    let reach = if simulated && random.u8(..6) == 0 { 32 } else { 4 };
+                    let most = default.saturating_mul(2).max(min.saturating_add(reach));
                     random.u32(min..=most.min(max)).to_string()
                 }
                 _ => continue,

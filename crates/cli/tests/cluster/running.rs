@@ -65,9 +65,10 @@ fn a_frozen_sweep_reaches_its_report_with_the_node_counts_of_a_local_run() {
     assert!(!desk.has("out/slurm/2"));
 }
 
+/// A desk whose `site.toml` has each rank add its job's size and its node to the file `nodes`.
 #[cfg(feature = "mpi")]
-fn ranks_span_both_nodes(launcher: &str) {
-    let Some(slurm) = Slurm::shared() else { return };
+fn watching_ranks(launcher: &str) -> Option<Desk<'static>> {
+    let slurm = Slurm::shared()?;
     let desk = Desk::on(slurm);
     // Stands between the launcher and each rank, to note the node that the rank is on.
     let spy = r#"
@@ -80,7 +81,12 @@ fn ranks_span_both_nodes(launcher: &str) {
         std::process::Command::new("install").current_dir(&desk.dir).args(["script", program]),
     );
     desk.write("site.toml", format!("launcher = '../../../{program} {options}'\n{SMALL_NODES}"));
+    Some(desk)
+}
 
+#[cfg(feature = "mpi")]
+fn ranks_span_both_nodes(launcher: &str) {
+    let Some(desk) = watching_ranks(launcher) else { return };
     let sweep = "--algorithm alphabeta --variant mpi-split --workers 2,4 --depth 4 --positions 2 --repeats 1 --oversubscribe";
     desk.succeeds(&format!("submit {sweep} --timeout 60s --site site.toml --out out"));
     desk.wait(true);
@@ -103,6 +109,21 @@ fn mpirun_spans_both_nodes() {
 fn srun_spans_both_nodes() {
     let is_open_mpi = plyscale_engine::mpi_library().unwrap().contains("Open MPI");
     ranks_span_both_nodes(if is_open_mpi { "srun --mpi=pmix" } else { "srun --mpi=pmi2" });
+}
+
+#[test]
+#[cfg(feature = "mpi")]
+fn ranks_with_threads_get_a_node_each() {
+    let Some(desk) = watching_ranks("mpirun") else { return };
+    let sweep = "--algorithm pvs --variant mpi-steal --set threads=2 --workers 4 --depth 6 --positions 2 --repeats 1 --oversubscribe";
+    desk.succeeds(&format!("submit {sweep} --timeout 60s --site site.toml --out out"));
+    desk.wait(true);
+    // A row is good only if it has its baseline's score.
+    let rows = desk.assert_complete(4);
+    assert_eq!(rows.iter().filter(|row| row.worker_nodes.len() == 4).count(), 2);
+    let nodes = desk.read("nodes");
+    let [first, second] = ["2 r1", "2 r2"].map(|line| nodes.matches(line).count());
+    assert!(first > 0 && first == second, "{nodes}");
 }
 
 #[test]

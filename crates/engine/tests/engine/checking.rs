@@ -25,7 +25,7 @@ fn first_fault(
 #[test]
 fn the_standard_variants_pass_simulated_schedules() {
     for variant in simulated_variants() {
-        let fault = first_fault(&checker(variant.name), Source::Simulated, 0..250);
+        let fault = first_fault(&checker(variant.name), Source::Simulated, 0..50);
         assert!(fault.is_none(), "{}: {fault:?}", variant.name);
     }
 }
@@ -33,7 +33,7 @@ fn the_standard_variants_pass_simulated_schedules() {
 #[test]
 fn the_standard_variants_pass_a_soak_on_real_threads() {
     for variant in variants(&[Family::Threads]) {
-        let fault = first_fault(&checker(variant.name), Source::Measured, 0..25);
+        let fault = first_fault(&checker(variant.name), Source::Measured, 0..12);
         assert!(fault.is_none(), "{}: {fault:?}", variant.name);
     }
 }

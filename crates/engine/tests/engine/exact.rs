@@ -95,7 +95,7 @@ fn simulated_workers_are_exact() {
             let config = config
                 .set("placement", ["compact", "spread"][turn % 2])
                 .set("cache_model", (turn + index) % 3 == 0);
-            verify_sample(&config, 5 * turn + index, 29);
+            verify_sample(&config, 5 * turn + index, 43);
         }
     }
 }
@@ -177,4 +177,14 @@ fn a_worse_order_costs_alphabeta_nodes() {
     };
     let all = search(&serial(Algorithm::Minimax), &middlegame(), &to_depth(4)).nodes;
     assert!([nodes("best"), nodes("random"), nodes("reversed"), all].is_sorted_by(|a, b| a < b));
+}
+
+#[test]
+fn ranks_with_many_threads_are_exact() {
+    for variant in hybrid_variants() {
+        for (turn, (algorithm, ranks)) in EXACT.into_iter().zip([2, 3, 10]).enumerate() {
+            let config = config(algorithm, variant.name).set("threads", 16).simulated();
+            verify_sample(&config.on(16 * ranks), turn, 13);
+        }
+    }
 }

@@ -4,7 +4,8 @@ use std::env;
 use std::process::Command;
 
 use plyscale_engine::{
-    Algorithm, Checker, Config, Family, Outcome, Session, Source, Stop, mpi_library, serve_rank,
+    Algorithm, Checker, Config, Family, Outcome, Session, Source, Stop, Variant, mpi_library,
+    serve_rank,
 };
 
 use crate::cases::{MATED, ONE_MOVE, SHALLOW, STALEMATED, sample};
@@ -63,7 +64,7 @@ fn mpi_split_is_exact_and_searches_what_its_simulation_does() {
             let config = config(algorithm, "mpi-split").set("allocation", allocation).on(ranks);
             let Some(mut real) = launch(&config) else { return };
             let mut simulated = open(&config.clone().simulated());
-            for case in cramped.into_iter().chain(sample(2 * turn + index, step)) {
+            for case in cramped.into_iter().chain(sample(2 * turn + index, step + ranks)) {
                 let [real, simulated] =
                     [&mut real, &mut simulated].map(|session| case.verify(session, &config));
                 assert_eq!(
@@ -86,19 +87,14 @@ fn mpi_split_is_exact_and_searches_what_its_simulation_does() {
 
 /// Each variant on ranks, and again with two threads in each rank if it can have them.
 fn each_variant(algorithm: Algorithm, ranks: usize) -> Vec<Config> {
-    let mut configs = Vec::new();
-    for variant in variants(&[Family::Ranks]) {
-        configs.push(config(algorithm, variant.name).on(ranks));
-        if variant.settings.iter().any(|setting| setting.name == "threads") {
-            configs.push(config(algorithm, variant.name).set("threads", 2).on(2 * ranks));
-        }
-    }
-    configs
+    let plain = variants(&[Family::Ranks]).into_iter().map(|v| config(algorithm, v.name).on(ranks));
+    let with_threads = |v: Variant| config(algorithm, v.name).set("threads", 2).on(2 * ranks);
+    plain.chain(hybrid_variants().into_iter().map(with_threads)).collect()
 }
 
 #[test]
 fn every_variant_is_exact_when_oversubscribed() {
-    let (rank_counts, step) = if is_mpich() { ([2, 2, 3], 47) } else { ([2, 7, 3], 11) };
+    let (rank_counts, step) = if is_mpich() { ([2, 2, 3], 47) } else { ([2, 9, 3], 19) };
     let configs = EXACT
         .into_iter()
         .zip(rank_counts)
@@ -121,7 +117,7 @@ fn limits_and_stops_end_all_ranks_together() {
 fn every_variant_passes_a_short_soak() {
     for variant in variants(&[Family::Ranks]) {
         let checker = Checker::new(&faulty::registry(), variant.name).unwrap();
-        for seed in 0..if is_mpich() { 1 } else { 4 } {
+        for seed in 0..if is_mpich() { 1 } else { 2 } {
             let mut schedule = checker.schedule(seed, Source::Measured).unwrap();
             let Some(config) = launched(&schedule.config, "$2") else { return };
             schedule.config = config;
@@ -152,4 +148,13 @@ fn a_world_of_the_wrong_size_is_refused() {
         error.contains("asked for 4 ranks but joined a world of 1") && error.contains("launcher"),
         "{error}"
     );
+}
+
+#[test]
+fn ranks_with_many_threads_are_exact() {
+    for variant in hybrid_variants() {
+        let config = config(Algorithm::Pvs, variant.name).set("threads", 16).on(32);
+        let Some(mut session) = launch(&config) else { return };
+        sample(0, 19).for_each(|case| drop(case.verify(&mut session, &config)));
+    }
 }

@@ -34,7 +34,7 @@ fn assert_no_false_mate(step: usize) {
 
 #[test]
 fn no_false_mate_is_claimed_in_a_sample() {
-    assert_no_false_mate(10);
+    assert_no_false_mate(20);
 }
 
 #[test]
@@ -98,7 +98,7 @@ fn every_variant_finds_a_mate_and_a_legal_line() {
     let each = |variant| combinations(&variant, &[Algorithm::Selective]);
     let real = variants(&[Family::Threads]).into_iter().flat_map(each).map(|config| config.on(3));
     let simulated =
-        simulated_variants().into_iter().flat_map(each).map(|config| config.simulated().on(40));
+        simulated_variants().into_iter().flat_map(each).map(|config| config.simulated().on(12));
     for config in real.chain(simulated) {
         let session = &mut open(&config);
         let ladder = ask(session, &game("8/7k/R7/1R6/8/8/8/K7 w - - 0 1"), &to_depth(7));

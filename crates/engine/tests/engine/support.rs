@@ -52,6 +52,14 @@ pub fn simulated_variants() -> Vec<Variant> {
     parallel.into_iter().filter(|variant| variant.simulates).collect()
 }
 
+/// Those that can have several threads in each rank.
+pub fn hybrid_variants() -> Vec<Variant> {
+    let has_threads = |variant: &Variant| variant.settings.iter().any(|own| own.name == "threads");
+    let hybrids: Vec<_> = variants(&[Family::Ranks]).into_iter().filter(has_threads).collect();
+    assert!(!hybrids.is_empty());
+    hybrids
+}
+
 /// Every choice, or a number's default and smallest values.
 pub fn values(setting: &Setting) -> Vec<String> {
     match setting.kind {
