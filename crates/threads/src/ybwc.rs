@@ -35,8 +35,7 @@ pub const PV_SPLIT: Variant = Variant {
 pub fn young_brothers_wait(pass: &Pass) -> Policy {
     let split_depth = match (pass.options().number(SPLIT_DEPTH.name), pass.algorithm()) {
         (0, Algorithm::Minimax) => 3,
-        (0, Algorithm::Alphabeta | Algorithm::Pvs) => 4,
-        (0, Algorithm::Selective) => 5,
+        (0, _) => 4,
         (given, _) => given as i32,
     };
     Policy { split_depth: Depth(split_depth), leftmost_only: false }

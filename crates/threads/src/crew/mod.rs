@@ -18,7 +18,7 @@ pub use policy::Policy;
 use roster::Roster;
 
 /// Extensions let a node keep its parent's depth, and it still needs a higher level.
-const SPARE_LEVELS: usize = 2;
+const SPARE_LEVELS: usize = 4;
 /// How many idle threads an owner calls to a new point, and how many more each of them calls.
 const OWNER_RECRUITS: usize = 4;
 const HELPER_RECRUITS: usize = 2;

@@ -45,8 +45,9 @@ impl Policy {
         if self.leftmost_only || !pass.algorithm().prunes() {
             return Admission { seats: usize::MAX, bet: None };
         }
-        // Help from another rank is slow to come, so it must be given more to do at once.
-        let boldness = if pass.world.size() > 1 { 2 } else { 1 };
+        // Help from another rank is slow to come, and `selective` makes its later moves' subtrees
+        // small, so both need more moves under way.
+        let boldness = if pass.world.size() > 1 || !pass.algorithm().is_exact() { 2 } else { 1 };
         // The subtrees of a few moves keep many threads busy, except near the least depth.
         let (doublings, least) = (workers.ilog2() as usize, if height == 1 { 2 } else { 1 });
         let width = match node.expected {
