@@ -21,6 +21,7 @@ const SMALL_POSITION: &str = "k7/p7/P1p5/1P6/8/6pp/7P/7K w - - 0 1";
 const MOST_NODES_DRAWN: usize = 2_000;
 /// Over all iterations and workers. It keeps a refusal quick.
 const MOST_NODES_SEARCHED: u64 = 100_000;
+const SPLIT_DEPTH: &str = "split_depth";
 const PASS: &str = "0000";
 
 /// Draw a shallow search as SVG: windows, scores, cutoffs, and who took which subtree
@@ -53,6 +54,11 @@ impl Tree {
         let (game, mut config) = (self.position.game()?, self.engine.config(Algorithm::Alphabeta)?);
         config.simulate.get_or_insert_with(|| "bridges2".to_owned());
         config.tree = true;
+        let settings = registry.settings(&config).map_err(bad_input)?;
+        if settings.iter().any(|setting| setting.name == SPLIT_DEPTH) {
+            // The usual default is deeper than a tree that can be drawn, so nothing would be shared.
+            config.options.entry(SPLIT_DEPTH.to_owned()).or_insert_with(|| "2".to_owned());
+        }
         let checked = registry.check(&config).map_err(bad_input)?;
         if config.options.contains_key("book") {
             return Err(bad_input("a book move has no tree; leave out the option book"));

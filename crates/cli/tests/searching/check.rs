@@ -33,3 +33,12 @@ fn it_never_passes_what_it_did_not_check() {
     assert_refused("check --variant loop --schedules 0 --soak 0", "nothing was checked");
     assert_refused("check --variant fork-join --seed 1", "not simulated");
 }
+
+#[test]
+#[cfg(feature = "mpi")]
+fn a_failure_gives_its_seed_and_how_to_replay_it() {
+    let mut check = command("check --variant mpi-split --schedules 0 --first-seed 9");
+    let stderr = crate::support::stderr_of_failing(check.env("PLYSCALE_LAUNCHER", "false"), 1);
+    assert!(stderr.starts_with("error: seed 9 failed: the MPI job ended early"), "{stderr}");
+    assert!(stderr.contains("`check --variant mpi-split --seed 9 --real`"), "{stderr}");
+}

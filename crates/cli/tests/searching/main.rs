@@ -1,6 +1,8 @@
 //! `search`, `check` and `tree`, through the binary.
 
 mod check;
+#[cfg(target_os = "linux")]
+mod idling;
 mod search;
 #[path = "../support/mod.rs"]
 mod support;

@@ -188,3 +188,10 @@ fn ranks_with_many_threads_are_exact() {
         }
     }
 }
+
+#[test]
+fn as_many_as_128_real_threads_are_exact() {
+    for (turn, variant) in variants(&[Family::Threads]).iter().enumerate() {
+        verify_sample(&config(Algorithm::Pvs, variant.name).on(128), turn, 47);
+    }
+}

@@ -3,7 +3,11 @@
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use plyscale_engine::{Algorithm, Config, Family, Iteration, Limits, Outcome, Session, Stop};
+use plyscale_engine::{
+    Algorithm, Config, Family, Iteration, Limits, Outcome, Registry, Session, Stop, Variant,
+};
+use plyscale_runtime::Pass;
+use plyscale_search::{Finding, Searched};
 
 use crate::support::*;
 
@@ -106,5 +110,32 @@ fn a_cleared_session_repeats_its_search() {
         session.clear().unwrap();
         assert_ne!(informed, first);
         assert_eq!(ask(session, &middlegame(), &to_depth(6)).nodes, first);
+    }
+}
+
+/// `mpi-steal`, and then a look for mail that it left behind.
+fn audited_steal(pass: &Pass) -> Searched<Option<Finding>> {
+    let result = (Registry::standard().variant("mpi-steal").unwrap().search)(pass);
+    // Each reduction takes at least as long as a message.
+    (0..4).for_each(|_| _ = pass.world.max(0));
+    assert_eq!(pass.world.poll(), None, "a message was left in flight");
+    pass.world.max(0);
+    result
+}
+
+#[test]
+fn a_time_limit_ends_many_workers_promptly_with_no_message_in_flight() {
+    let steal = *Registry::standard().variant("mpi-steal").unwrap();
+    let audited = Variant { name: "audited-steal", search: audited_steal, ..steal };
+    let registry = Registry::standard().with(audited);
+    for variant in simulated_variants().into_iter().chain([audited]) {
+        for (workers, micros) in [(5, 700), (24, 450), (128, 200)] {
+            let config = config(Algorithm::Pvs, variant.name).simulated().on(workers);
+            let limits =
+                Limits { movetime: Some(Duration::from_micros(micros)), ..Limits::default() };
+            let outcome = plyscale_engine::search(&registry, &config, &middlegame(), &limits);
+            let overrun = outcome.unwrap().seconds - micros as f64 / 1e6;
+            assert!((0.0..0.001).contains(&overrun), "{config:?}: {overrun} simulated seconds");
+        }
     }
 }

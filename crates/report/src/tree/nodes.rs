@@ -134,7 +134,8 @@ impl Painter<'_> {
             sheet.text("worker", (right - 6.0, second), &worker.to_string());
         }
         if valued.searches > 1 {
-            sheet.text("worker", (right - 2.0, y - 3.0), &format!("×{}", valued.searches));
+            let after_label = left + 26.0 + 10.0 * branch.label.len() as f64;
+            sheet.text("worker", (after_label, first), &format!("×{}", valued.searches));
         }
         if let Some(cutoff) = valued.cutoff {
             let words = match cutoff {
