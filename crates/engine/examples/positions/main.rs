@@ -2,9 +2,14 @@
 //!
 //! `cargo run --release -p plyscale-engine --example positions -- middlegame [SEED [COUNT]]`
 
+mod tactics;
+
 use plyscale_engine::{Algorithm, Config, Game, Limits, Registry, Session, Stop};
 use shakmaty::Position;
 
+type Fallible<T> = Result<T, Box<dyn std::error::Error>>;
+
+const PLAYING_DEPTH: u8 = 8;
 /// The first plies are drawn from the moves this close to the best, so that games differ.
 const RANDOM_PLIES: usize = 8;
 const TOLERANCE: i32 = 25;
@@ -24,21 +29,33 @@ const PHASES: [Phase; 3] = [
     Phase { name: "endgame", plies: 70..130, pieces: 2..=5 },
 ];
 
-fn main() -> Result<(), Box<dyn std::error::Error>> {
+fn main() -> Fallible<()> {
     let mut arguments = std::env::args().skip(1);
     let name = arguments.next().unwrap_or_default();
-    let phase = PHASES
-        .iter()
-        .find(|phase| phase.name == name)
-        .ok_or("give opening, middlegame or endgame")?;
     let mut random = fastrand::Rng::with_seed(arguments.next().map_or(Ok(1), |seed| seed.parse())?);
-    let count = arguments.next().map_or(Ok(24), |count| count.parse())?;
-    let config = Config { algorithm: Algorithm::Selective, ..Config::default() };
-    let mut session = Session::open(&Registry::standard(), &config)?;
+    let count = arguments.next().map(|count| count.parse()).transpose()?;
+    // The tactics clear the table before every search, so it is small.
+    let options = [("hash".into(), "4".into())].into();
+    let config = Config { algorithm: Algorithm::Selective, options, ..Config::default() };
+    let session = &mut Session::open(&Registry::standard(), &config)?;
+    match PHASES.iter().find(|phase| phase.name == name) {
+        Some(phase) => generate(phase, session, &mut random, count.unwrap_or(24)),
+        None if name == "tactics" => tactics::generate(session, &mut random, count.unwrap_or(100)),
+        None => Err("give opening, middlegame, endgame or tactics".into()),
+    }
+}
 
+fn generate(
+    phase: &Phase,
+    session: &mut Session,
+    random: &mut fastrand::Rng,
+    count: usize,
+) -> Fallible<()> {
+    let name = phase.name;
     let mut move_counts = Vec::new();
     while move_counts.len() < count {
-        let Some(game) = play(&mut session, random.usize(phase.plies.clone()), &mut random)? else {
+        let Some(game) = play(session, random.usize(phase.plies.clone()), PLAYING_DEPTH, random)?
+        else {
             continue;
         };
         let (position, board) = (game.position(), game.position().board());
@@ -61,16 +78,17 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 fn play(
     session: &mut Session,
     plies: usize,
+    depth: u8,
     random: &mut fastrand::Rng,
-) -> Result<Option<Game>, Box<dyn std::error::Error>> {
+) -> Fallible<Option<Game>> {
     let mut game = Game::start();
     session.clear()?;
     for ply in 0..=plies {
-        let mut search = |root_moves, depth| {
+        let mut search = |root_moves| {
             let limits = Limits { depth: Some(depth), root_moves, ..Limits::default() };
             session.search(&game, &limits, &Stop::new(), &mut |_| {})
         };
-        let best = search(Vec::new(), 8)?;
+        let best = search(Vec::new())?;
         let Some(mut choice) =
             best.best_move.filter(|_| best.score.0.abs() <= MOST_UNEVEN && game.ending().is_none())
         else {
@@ -80,7 +98,7 @@ fn play(
             let mut others = game.legal_moves();
             random.shuffle(&mut others);
             for other in others {
-                if search(vec![other.clone()], 8)?.score + TOLERANCE >= best.score {
+                if search(vec![other.clone()])?.score + TOLERANCE >= best.score {
                     choice = other;
                     break;
                 }
