@@ -125,7 +125,9 @@ fn time_share(
     if curves.values().all(|share| share == 0.0) {
         return Vec::new();
     }
-    curves.figure(title, Axis::from_zero("Share of all workers' time", Unit::Share), caption)
+    // A millionth of the time must not fill the plot.
+    let y = Axis::from_zero("Share of all workers' time", Unit::Share).reaching(0.01);
+    curves.figure(title, y, caption)
 }
 
 pub fn depth(view: &View) -> Vec<Figure> {

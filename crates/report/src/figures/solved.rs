@@ -1,5 +1,6 @@
 //! Test positions solved.
 
+use plyscale_results::Family;
 use plyscale_results::stats::{Case, Measure};
 
 use super::against_workers::{Curves, Kind};
@@ -11,11 +12,15 @@ use crate::view::View;
 const MAX_STEPS: usize = 60;
 const COUNTING: &str = "A position counts by the share of its repeats that solved it.";
 
-/// An oversubscribed search on the clock solves less through no fault of its own.
 fn solved_count(case: &Case) -> Option<f64> {
-    case.summary
-        .solved
-        .filter(|_| !case.searches.oversubscribed || case.point.limits.movetime_ms.is_none())
+    let limits = case.point.limits;
+    // An oversubscribed search on the clock solves less through no fault of its own.
+    let hindered = case.searches.oversubscribed && limits.movetime_ms.is_some();
+    // To a fixed depth, sharing an exact search changes nothing but its time.
+    let for_speedup = case.series.automatic || case.series.family != Family::Serial;
+    let foregone =
+        for_speedup && case.series.exact && limits.movetime_ms.or(limits.nodes).is_none();
+    case.summary.solved.filter(|_| !hindered && !foregone)
 }
 
 /// Against workers if there are parallel series, and otherwise a bar for each series.

@@ -76,7 +76,14 @@ impl Axis {
         let ticks = match &self.scale {
             Scale::Names(names) => {
                 let stride = names.len().div_ceil(room).max(1);
-                (0..).map(f64::from).zip(names.iter().cloned()).step_by(stride).collect()
+                // The last column has the most workers, so it keeps its name.
+                let skipped = names.len().saturating_sub(1) % stride;
+                (0..)
+                    .map(f64::from)
+                    .zip(names.iter().cloned())
+                    .skip(skipped)
+                    .step_by(stride)
+                    .collect()
             }
             scale => {
                 let mut ticks = match scale {

@@ -9,6 +9,8 @@ use super::{Line, Look, Mark, Panel, Pen, Point, palette};
 const WIDEST_BAR_EMS: f64 = 7.0;
 /// A curve with more points than this gets a band for its intervals, and fewer markers.
 const DENSE: usize = 24;
+/// With more curves than this, intervals are drawn pale, or they would hide the curves.
+const CROWDED: usize = 4;
 
 pub struct Plotter<'a, 'b> {
     pub canvas: &'a Canvas<'b>,
@@ -127,16 +129,18 @@ impl Plotter<'_, '_> {
             let outline = ends.clone().map(|ends| ends.0).chain(ends.rev().map(|ends| ends.1));
             return self.canvas.shade(pen.colour, outline.map(|corner| self.place(corner)));
         }
+        let curves = self.panel.marks.iter().filter(|mark| matches!(mark.look, Look::Curve(_)));
+        let colour = if curves.count() > CROWDED { palette::paler(pen.colour) } else { pen.colour };
         let cap = 0.22 * self.canvas.em;
         let (dx, dy) = if self.panel.sideways { (0.0, cap) } else { (cap, 0.0) };
         // An interval shorter than its marker would only blur it.
         for (low, high) in ends.filter(|(a, b)| self.distance(*a, *b) > 2.0 * cap) {
-            self.canvas.hairline(pen.colour, &[self.place(low), self.place(high)])?;
+            self.canvas.hairline(colour, &[self.place(low), self.place(high)])?;
             // An end beyond the panel gets no cap.
             for (x, y) in
                 [low, high].into_iter().filter(|&end| is_inside(end)).map(|end| self.place(end))
             {
-                self.canvas.hairline(pen.colour, &[(x - dx, y - dy), (x + dx, y + dy)])?;
+                self.canvas.hairline(colour, &[(x - dx, y - dy), (x + dx, y + dy)])?;
             }
         }
         Ok(())

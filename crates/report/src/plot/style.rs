@@ -18,6 +18,11 @@ pub mod palette {
     pub const PALE: RGBColor = RGBColor(0xd9, 0xdd, 0xe3);
     /// For bars that stand alone, under dark lines.
     pub const SOFT: RGBColor = RGBColor(0x8f, 0xb8, 0xde);
+
+    pub fn paler(RGBColor(red, green, blue): RGBColor) -> RGBColor {
+        let toward_white = |part: u8| u8::MAX - (u8::MAX - part) / 5 * 2;
+        RGBColor(toward_white(red), toward_white(green), toward_white(blue))
+    }
 }
 
 /// Okabe and Ito's colour-blind-safe set without its yellow, then darker tones from Paul Tol's.

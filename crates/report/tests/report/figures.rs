@@ -162,6 +162,20 @@ fn a_time_limit_gives_figures_of_depth_and_positions_solved() {
 }
 
 #[test]
+fn a_speedup_series_does_not_hide_what_serial_searches_solve_in_equal_time() {
+    let (dir, mut trial) = (gallery("equal-time"), simple_trial());
+    trial.problems = true;
+    for name in ["one", "other"] {
+        trial.serial(name, Source::Measured, 1.0).points[0].limits =
+            Limits { movetime_ms: Some(1000), ..Limits::default() };
+    }
+    trial.save(&dir);
+    report(&dir);
+    let bars = records(&dir.join("plots/solved.csv"));
+    assert_eq!(bars.iter().map(|bar| bar["series"].as_str()).collect::<Vec<_>>(), ["one", "other"]);
+}
+
+#[test]
 fn counted_and_modelled_misses_are_labelled_on_one_plot() {
     let (dir, mut trial) = (gallery("cache"), simple_trial());
     trial.add("loop-sim", Source::Simulated, &[1, 4], |_, _| [1.0; 3]);
