@@ -13,6 +13,8 @@ const PROOF_NODES: u64 = 1_000_000;
 const LEAD: i32 = 150;
 /// A game is given up at this score, since any move would then do.
 const DECIDED: i32 = 400;
+/// Mates are left out: a search that has found one runs to its greatest depth at no cost.
+const MATING: i32 = 2_000;
 const OPENING_PLIES: usize = 8;
 const MOST_PLIES: usize = 100;
 
@@ -61,7 +63,8 @@ fn clearly_better(
     nodes: u64,
 ) -> Fallible<Option<String>> {
     let best = search(session, game, Vec::new(), nodes)?;
-    let worth_finding = |answer: &String| answer != played && best.score.0 > -DECIDED;
+    let worth_finding =
+        |answer: &String| answer != played && (-DECIDED..MATING).contains(&best.score.0);
     let Some(answer) = best.best_move.filter(worth_finding) else { return Ok(None) };
     let others = game.legal_moves().into_iter().filter(|other| *other != answer).collect();
     let second = search(session, game, others, nodes)?.score;
