@@ -15,6 +15,7 @@
 
 mod calibrate;
 mod check;
+mod clock;
 mod config;
 mod error;
 mod knowledge;
@@ -22,6 +23,7 @@ mod launch;
 mod local;
 mod outcome;
 mod outside;
+mod player;
 mod registry;
 mod session;
 mod settings;
@@ -29,10 +31,12 @@ mod simulated;
 
 pub use calibrate::calibrate;
 pub use check::{Checker, Fault, Schedule};
+pub use clock::{Budget, Clock, has_seen_past_mate};
 pub use config::{Checked, Config, Eval, MOST_WORKERS};
 pub use error::{ConfigError, Error, nearest};
 pub use launch::{RANK_COMMAND, mpi_library, serve_rank};
 pub use outcome::{Account, Iteration, Outcome, Source, Span, TreeNode};
+pub use player::{Allowance, NoReply, PLAYER_COMMAND, Player, Reply, Thought, serve_player};
 pub use plyscale_notation::Game;
 pub use plyscale_runtime::{
     Activity, CacheCounts, CacheSource, Family, Kind, Limits, Setting, Stop, Variant, granted_cores,

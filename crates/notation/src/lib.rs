@@ -29,5 +29,6 @@ pub use ending::Ending;
 pub use fen::{FenError, Repair};
 pub use game::Game;
 pub use moves::{MoveError, read_move, uci_text};
+pub use pgn::{PgnGame, pgn_date, read_pgn};
 pub use suite::{Entry, LineNote, Suite, SuiteError, Verdict};
 pub use tablebases::{Advice, TablebaseError, Tablebases};

@@ -1,11 +1,12 @@
-//! The commands about chess itself: suites, perft, and playing.
+//! The commands about chess itself: suites, perft, playing, and matches.
 
+mod matches;
 mod perft;
 mod play;
 mod suite;
 mod uci;
 
-use plyscale_engine::{Algorithm, Config, Iteration, Registry};
+use plyscale_engine::{Algorithm, Config, PLAYER_COMMAND, Registry, serve_player};
 
 use crate::bad_input;
 use crate::searching::EngineFlags;
@@ -24,6 +25,9 @@ pub enum Command {
     ///
     /// The algorithm is selective unless given.
     Play(play::Args),
+    Match(Box<matches::Args>),
+    #[command(name = PLAYER_COMMAND, hide = true)]
+    Player,
 }
 
 impl Command {
@@ -33,6 +37,8 @@ impl Command {
             Self::Perft(args) => perft::run(args),
             Self::Uci(args) => uci::run(args, registry),
             Self::Play(args) => play::run(args, registry),
+            Self::Match(args) => matches::run(*args, registry),
+            Self::Player => Ok(serve_player(registry)?),
         }
     }
 }
@@ -42,13 +48,9 @@ fn playing_config(flags: &EngineFlags) -> anyhow::Result<Config> {
     let config = flags.config(Algorithm::Selective)?;
     match config.simulate {
         Some(_) => {
-            Err(bad_input("games are played in real time; --simulate is for search and run"))
+            Err(bad_input("this game is played in real time; simulated engines play in `plyscale match`"))
         }
         None => Ok(config),
     }
 }
 
-/// With twice the plies that a mate takes, even a selective search will hardly find a shorter one.
-fn has_seen_past_mate(iteration: &Iteration) -> bool {
-    iteration.score.mate_in().is_some_and(|moves| i32::from(iteration.depth) >= 4 * moves.abs())
-}

@@ -1,6 +1,8 @@
-//! The flags that choose an engine and a position.
+//! The flags that choose an engine, a position and the limits of a search.
 
-use plyscale_engine::{Algorithm, Config, Error, Game};
+use std::time::Duration;
+
+use plyscale_engine::{Algorithm, Config, Depth, Error, Game, Limits};
 
 use crate::bad_input;
 
@@ -71,6 +73,28 @@ impl PositionFlags {
             game.play(text).map_err(|cause| bad_input(format!("--moves: {cause}")))?;
         }
         Ok(game)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct LimitFlags {
+    /// Stop a search after this iteration
+    #[arg(long, value_name = "D", value_parser = clap::value_parser!(u8).range(1..=Depth::MAX.0 as i64))]
+    pub depth: Option<u8>,
+    /// Stop a search after this many milliseconds
+    #[arg(long, value_name = "MS")]
+    pub movetime: Option<u64>,
+    /// Stop a search after this many nodes
+    #[arg(long, value_name = "N")]
+    pub nodes: Option<u64>,
+}
+
+impl LimitFlags {
+    /// `None` if no limit was given.
+    pub fn given(&self) -> Option<Limits> {
+        let movetime = self.movetime.map(Duration::from_millis);
+        let limits = Limits { depth: self.depth, nodes: self.nodes, movetime, ..Limits::default() };
+        (limits != Limits::default()).then_some(limits)
     }
 }
 

@@ -10,7 +10,7 @@ mod variants;
 
 use plyscale_engine::{RANK_COMMAND, Registry};
 
-pub use flags::{EngineFlags, PositionFlags, engine_error};
+pub use flags::{EngineFlags, LimitFlags, PositionFlags, engine_error};
 
 #[derive(clap::Subcommand)]
 pub enum Command {

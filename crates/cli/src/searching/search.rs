@@ -2,10 +2,10 @@ use std::io::{self, Write};
 use std::time::Duration;
 
 use plyscale_engine::{
-    Algorithm, Depth, Game, Iteration, Limits, Outcome, Registry, Session, Source, Stop,
+    Algorithm, Game, Iteration, Limits, Outcome, Registry, Session, Source, Stop,
 };
 
-use super::{EngineFlags, PositionFlags, engine_error};
+use super::{EngineFlags, LimitFlags, PositionFlags, engine_error};
 use crate::bad_input;
 
 const DEFAULT_MOVETIME: Duration = Duration::from_secs(1);
@@ -25,15 +25,8 @@ pub struct Search {
     position: PositionFlags,
     #[command(flatten)]
     engine: EngineFlags,
-    /// Stop after this iteration
-    #[arg(long, value_name = "D", value_parser = clap::value_parser!(u8).range(1..=Depth::MAX.0 as i64))]
-    depth: Option<u8>,
-    /// Stop after this many milliseconds
-    #[arg(long, value_name = "MS")]
-    movetime: Option<u64>,
-    /// Stop after this many nodes
-    #[arg(long, value_name = "N")]
-    nodes: Option<u64>,
+    #[command(flatten)]
+    limits: LimitFlags,
     /// Print one JSON object instead
     #[arg(long)]
     json: bool,
@@ -75,12 +68,8 @@ impl Search {
     }
 
     fn limits(&self, simulated: bool) -> Limits {
-        let movetime = self.movetime.map(Duration::from_millis);
-        match (Limits { depth: self.depth, nodes: self.nodes, movetime, ..Limits::default() }) {
-            given if given != Limits::default() => given,
-            none if simulated => Limits { nodes: Some(DEFAULT_SIMULATED_NODES), ..none },
-            none => Limits { movetime: Some(DEFAULT_MOVETIME), ..none },
-        }
+        self.limits.given().unwrap_or(if simulated {
+ Limits { nodes: Some(DEFAULT_SIMULATED_NODES), ..Limits::default() } } else { Limits { movetime: Some(DEFAULT_MOVETIME), ..Limits::default() } })
     }
 }
 

@@ -2,16 +2,17 @@
 
 use std::cell::Cell;
 use std::path::Path;
+use std::process::Command;
 use std::time::Duration;
 
-use plyscale_notation::{Ending, Game};
+use plyscale_notation::Game;
 use plyscale_runtime::{Family, Kind, Limits, Options, SERIAL, Setting, Stop, Variant};
-use plyscale_search::Score;
 
-use super::{Answer, Info, Patience, UciClient, UciError};
+use super::tally::Tally;
+use super::{Info, Patience, UciClient, UciError};
 use crate::session::Backend;
 use crate::settings::HASH;
-use crate::{Checked, ConfigError, Error, Iteration, Outcome};
+use crate::{Allowance, Checked, ConfigError, Error, Iteration, Outcome, Reply, Thought};
 
 const ENGINE: Setting = Setting { name: "engine", about: "the engine's program", kind: Kind::Path };
 const TIMEOUT: Setting = Setting {
@@ -62,9 +63,7 @@ pub(crate) fn check(checked: &Checked) -> Result<(), ConfigError> {
 }
 
 pub(crate) fn open(checked: &Checked) -> Result<Box<dyn Backend>, Error> {
-    let program = checked.options[ENGINE.name].clone();
-    let client = start(&program, checked).map_err(|cause| blame(&program, cause))?;
-    Ok(Box::new(Outside { program, client, threads: checked.threads as u64 }))
+    Ok(Box::new(Outside::start(checked, |program| Command::new(program))?))
 }
 
 /// The options that are the engine's rather than ours.
@@ -73,11 +72,11 @@ fn own_options(checked: &Checked) -> impl Iterator<Item = (&String, &String)> {
     checked.options.iter().filter(move |(key, _)| !is_ours(key))
 }
 
-fn start(program: &str, checked: &Checked) -> Result<UciClient, UciError> {
+fn connect(program: Command, checked: &Checked) -> Result<UciClient, UciError> {
     let options = Options(checked.options.clone());
     let seconds = |setting: Setting| Duration::from_secs(options.number(setting.name).into());
     let patience = Patience { timeout: seconds(TIMEOUT), silence: seconds(SILENCE) };
-    let mut client = UciClient::start(Path::new(program), patience)?;
+    let mut client = UciClient::start(program, patience)?;
     if client.has_option("Threads") {
         client.set_option("Threads", &checked.threads.to_string())?;
     } else if checked.threads > 1 {
@@ -103,10 +102,50 @@ fn blame(program: &str, cause: UciError) -> Error {
     }
 }
 
-struct Outside {
+pub(crate) struct Outside {
     program: String,
-    client: UciClient,
+    pub client: UciClient,
     threads: u64,
+}
+
+impl Outside {
+    /// `command` makes the command that starts a program.
+    pub fn start(checked: &Checked, command: fn(&Path) -> Command) -> Result<Self, Error> {
+        let program = checked.options[ENGINE.name].clone();
+        let client =
+            connect(command(program.as_ref()), checked).map_err(|cause| blame(&program, cause))?;
+        Ok(Self { program, client, threads: checked.threads as u64 })
+    }
+
+    /// One move of a game. Unlike in a measured search, the engine need report nothing but the move.
+    pub fn play(
+        &mut self,
+        game: &Game,
+        allowance: &Allowance,
+        patience: Duration,
+        should_stop: &dyn Fn() -> bool,
+    ) -> Result<Reply, UciError> {
+        let (limits, mut thought) = (&allowance.limits, Thought::default());
+        let mut words = Vec::new();
+        for (side, clock) in ['w', 'b'].iter().zip(allowance.clocks.iter().flatten()) {
+            let (left, increment) = (clock.left.as_millis().max(1), clock.increment.as_millis());
+            words.push(format!("{side}time {left} {side}inc {increment}"));
+        }
+        let moves_to_go = allowance.clock_of_mover(game).and_then(|clock| clock.moves_to_go);
+        words.extend(moves_to_go.map(|moves| format!("movestogo {moves}")));
+        let arguments = go_arguments(words, limits);
+        let answer =
+            self.client.search(game, &arguments, Some(patience), should_stop, |info, _| {
+                check_nodes(limits, &info, self.threads)?;
+                thought.nodes = thought.nodes.max(info.nodes);
+                if info.score.is_some() {
+                    (thought.score, thought.depth) = (info.score, info.depth);
+                }
+                Ok(())
+            })?;
+        thought.seconds = answer.elapsed.as_secs_f64();
+        Ok(Reply { played: answer.best_move, thought })
+    }
 }
 
 impl Backend for Outside {
@@ -121,16 +160,11 @@ impl Backend for Outside {
         stop: &Stop,
         on_iteration: &mut dyn FnMut(&Iteration),
     ) -> Result<Outcome, Error> {
-        let arguments = go_arguments(limits);
+        let arguments = go_arguments(Vec::new(), limits);
         let time =
             if arguments.starts_with("infinite") { Some(Duration::MAX) } else { limits.movetime };
-        let mut tally = Tally {
-            on_iteration,
-            finished: Vec::new(),
-            latest: None,
-            nodes: None,
-            hash_permille: None,
-        };
+        let time = time.map(|time| time.saturating_add(self.client.patience.timeout));
+        let mut tally = Tally::new(on_iteration);
         let is_late = Cell::new(false);
         let answer = self.client.search(
             game,
@@ -138,11 +172,7 @@ impl Backend for Outside {
             time,
             || stop.is_requested() || is_late.get(),
             |info, elapsed| {
-                if let Some((limit, reported)) = limits.nodes.zip(info.nodes)
-                    && reported / 2 > limit.saturating_add(NODE_SLACK * self.threads)
-                {
-                    return Err(UciError::IgnoresNodeLimit { limit, reported });
-                }
+                check_nodes(limits, &info, self.threads)?;
                 is_late.set(
                     info.score.is_some() && limits.soft_time.is_some_and(|soft| elapsed >= soft),
                 );
@@ -156,7 +186,17 @@ impl Backend for Outside {
     }
 }
 
-fn go_arguments(limits: &Limits) -> String {
+fn check_nodes(limits: &Limits, info: &Info, threads: u64) -> Result<(), UciError> {
+    match limits.nodes.zip(info.nodes) {
+        Some((limit, reported)) if reported / 2 > limit.saturating_add(NODE_SLACK * threads) => {
+            Err(UciError::IgnoresNodeLimit { limit, reported })
+        }
+        _ => Ok(()),
+    }
+}
+
+/// The arguments of `go`: `words`, and then the limits.
+fn go_arguments(mut words: Vec<String>, limits: &Limits) -> String {
     let given = [
         ("depth", limits.depth.map(u128::from)),
         ("nodes", limits.nodes.map(u128::from)),
@@ -164,10 +204,9 @@ fn go_arguments(limits: &Limits) -> String {
         ("mate", limits.mate.map(u128::from)),
     ];
     // To many engines a limit of 0 means no limit.
-    let mut words: Vec<String> = given
-        .iter()
-        .filter_map(|(name, value)| Some(format!("{name} {}", (*value)?.max(1))))
-        .collect();
+    words.extend(
+        given.iter().filter_map(|(name, value)| Some(format!("{name} {}", (*value)?.max(1)))),
+    );
     if words.is_empty() {
         words.push("infinite".into());
     }
@@ -175,80 +214,4 @@ fn go_arguments(limits: &Limits) -> String {
         words.push(format!("searchmoves {}", limits.root_moves.join(" ")));
     }
     words.join(" ")
-}
-
-/// Turns an engine's running totals into iterations.
-struct Tally<'a> {
-    on_iteration: &'a mut dyn FnMut(&Iteration),
-    finished: Vec<Iteration>,
-    /// An engine may report one depth several times, so it is over only when a deeper one begins.
-    latest: Option<Iteration>,
-    nodes: Option<u64>,
-    hash_permille: Option<u32>,
-}
-
-impl Tally<'_> {
-    fn hear(&mut self, info: Info, elapsed: Duration) {
-        self.nodes = self.nodes.max(info.nodes);
-        self.hash_permille = info.hash_permille.or(self.hash_permille);
-        let Some(depth) = info.depth.map(|depth| depth.min(u8::MAX.into()) as u8) else { return };
-        if self.latest.as_ref().is_some_and(|latest| depth > latest.depth) {
-            self.finish_latest();
-        }
-        let Some(score) = info.score else { return };
-        let earlier_nodes: u64 = self.finished.iter().map(|iteration| iteration.nodes).sum();
-        let earlier_seconds: f64 = self.finished.iter().map(|iteration| iteration.seconds).sum();
-        self.latest = Some(Iteration {
-            depth,
-            score,
-            nodes: self.nodes.unwrap_or(0) - earlier_nodes,
-            leaves: None,
-            seconds: elapsed.as_secs_f64() - earlier_seconds,
-            pv: info.pv,
-        });
-    }
-
-    fn finish_latest(&mut self) {
-        let is_new =
-            |latest: &Iteration| self.finished.last().is_none_or(|last| latest.depth > last.depth);
-        if let Some(iteration) = self.latest.take().filter(is_new) {
-            (self.on_iteration)(&iteration);
-            self.finished.push(iteration);
-        }
-    }
-
-    fn outcome(mut self, answer: Answer, game: &Game) -> Result<Outcome, UciError> {
-        let last = self.latest.clone().or_else(|| self.finished.last().cloned());
-        self.finish_latest();
-        let (Iteration { score, depth, pv, .. }, nodes) = if answer.best_move.is_some() {
-            (
-                last.ok_or(UciError::Unreported("score"))?,
-                self.nodes.ok_or(UciError::Unreported("node count"))?,
-            )
-        } else {
-            // With no move to search, engines say what they like; the rules give the score.
-            let score = if matches!(game.ending(), Some(Ending::Checkmate { .. })) {
-                Score::from_mate_in(0)
-            } else {
-                Score::DRAW
-            };
-            (Iteration { score, ..Iteration::default() }, self.nodes.unwrap_or(0))
-        };
-        Ok(Outcome {
-            pv: if pv.first() == answer.best_move.as_ref() {
-                pv
-            } else {
-                Vec::from_iter(answer.best_move.clone())
-            },
-            best_move: answer.best_move,
-            score,
-            depth,
-            nodes,
-            seconds: answer.elapsed.as_secs_f64(),
-            iterations: self.finished,
-            table_fill: self.hash_permille.map(|permille| f64::from(permille) / 1000.0),
-            cache_absent: Some("cache misses are not counted for outside engines".into()),
-            ..Outcome::default()
-        })
-    }
 }

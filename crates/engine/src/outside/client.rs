@@ -1,17 +1,14 @@
 //! The client's side of UCI: one conversation with one engine.
 
-use std::path::Path;
+use std::process::Command;
 use std::time::{Duration, Instant};
 
-use plyscale_notation::{Game, read_move, uci_text};
+use plyscale_notation::Game;
 
-use super::process::Process;
+use super::process::{POLL, Process};
 use super::protocol::Declared;
 use super::{Info, UciError};
 use crate::nearest;
-
-/// How often a waiting client looks for a request to stop.
-const STOP_POLL: Duration = Duration::from_millis(4);
 
 /// How long an engine may keep us waiting before it counts as hung.
 #[derive(Clone, Copy, Debug)]
@@ -25,8 +22,8 @@ pub struct Patience {
 /// The end of a search.
 #[derive(Clone, Debug)]
 pub struct Answer {
-    /// Legal, and `None` only if there is no legal move.
-    pub best_move: Option<String>,
+    /// As the engine wrote it, legal or not.
+    pub best_move: String,
     /// From `go` to `bestmove`, by our clock.
     pub elapsed: Duration,
 }
@@ -34,13 +31,13 @@ pub struct Answer {
 /// A running UCI engine. Dropping it ends the process; after a failed search, do just that.
 pub struct UciClient {
     process: Process,
-    patience: Patience,
+    pub patience: Patience,
     options: Vec<Declared>,
 }
 
 impl UciClient {
     /// Starts the program and learns its options.
-    pub fn start(program: &Path, patience: Patience) -> Result<Self, UciError> {
+    pub fn start(program: Command, patience: Patience) -> Result<Self, UciError> {
         let process = Process::spawn(program)?;
         let mut client = Self { process, patience, options: Vec::new() };
         let lines = client.ask("uci", "uciok")?;
@@ -72,8 +69,8 @@ impl UciClient {
         self.ask("isready", "readyok").map(drop)
     }
 
-    /// Sends `go` with `arguments` and waits for the move. `time` is the most that the arguments
-    /// allow the engine. `on_info` hears each report, with the time since `go`.
+    /// Sends `go` with `arguments` and waits for the move. An engine that takes longer than `time`
+    /// has hung. `on_info` hears each report, with the time since `go`.
     pub fn search(
         &mut self,
         game: &Game,
@@ -87,7 +84,7 @@ impl UciClient {
         self.ask("isready", "readyok")?;
         let started = Instant::now();
         self.process.send(format!("go {arguments}").trim_end());
-        let mut deadline = time.map(|time| (started, time.saturating_add(self.patience.timeout)));
+        let mut deadline = time.map(|time| (started, time));
         let (mut last_heard, mut is_stopping) = (started, false);
         loop {
             if !is_stopping && should_stop() {
@@ -100,14 +97,14 @@ impl UciClient {
                     .process
                     .hung(allowed, if deadline.is_some() { "timeout" } else { "silence" }));
             }
-            let Some(line) = self.process.receive(STOP_POLL)? else { continue };
+            let Some(line) = self.process.receive(POLL)? else { continue };
             last_heard = Instant::now();
             let elapsed = last_heard - started;
             let mut words = line.split_whitespace();
             match words.next() {
                 Some("info") => on_info(Info::read(words), elapsed)?,
                 Some("bestmove") => {
-                    let best_move = legal_answer(game, words.next().unwrap_or("0000"))?;
+                    let best_move = words.next().unwrap_or("0000").into();
                     return Ok(Answer { best_move, elapsed });
                 }
                 _ => {}
@@ -141,13 +138,4 @@ fn position_command(game: &Game) -> String {
     let moves = game.uci_moves().join(" ");
     let keyword = if moves.is_empty() { "" } else { " moves " };
     format!("position fen {}{keyword}{moves}", game.start_fen())
-}
-
-fn legal_answer(game: &Game, answer: &str) -> Result<Option<String>, UciError> {
-    match read_move(game.position(), answer) {
-        Ok(legal) => Ok(Some(uci_text(legal))),
-        // Engines say "no move" as 0000, (none) or a1a1, and some repeat their previous one.
-        Err(_) if game.legal_moves().is_empty() => Ok(None),
-        Err(_) => Err(UciError::IllegalMove { answer: answer.into(), fen: game.fen() }),
-    }
 }

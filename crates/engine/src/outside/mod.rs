@@ -7,8 +7,10 @@ mod client;
 mod error;
 mod process;
 mod protocol;
+mod tally;
 
-pub(crate) use backend::{UCI, check, open};
+pub(crate) use backend::{Outside, UCI, check, open};
 pub use client::{Answer, Patience, UciClient};
 pub use error::UciError;
+pub(crate) use process::{POLL, Process};
 pub use protocol::Info;

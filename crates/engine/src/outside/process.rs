@@ -1,7 +1,6 @@
 //! A child process that is spoken to in lines, and trusted with neither our time nor our memory.
 
 use std::io::{BufRead, BufReader, Read, Write};
-use std::path::Path;
 use std::process::{Child, ChildStdin, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::sync::{Arc, Mutex};
@@ -10,6 +9,8 @@ use std::time::{Duration, Instant};
 
 use super::UciError;
 
+/// How often a wait for a line looks for a request to stop.
+pub(crate) const POLL: Duration = Duration::from_millis(4);
 const MAX_LINE_BYTES: usize = 64 << 10;
 /// Lines that one command may bring at once, and on top of that in each second.
 const LINE_ALLOWANCE: f64 = 20_000.0;
@@ -18,7 +19,7 @@ const QUOTED_CHARACTERS: usize = 200;
 /// How long an engine gets to exit by itself.
 const EXIT_GRACE: Duration = Duration::from_millis(500);
 
-pub(super) struct Process {
+pub(crate) struct Process {
     child: Child,
     input: ChildStdin,
     output: Receiver<String>,
@@ -30,8 +31,8 @@ pub(super) struct Process {
 }
 
 impl Process {
-    pub fn spawn(program: &Path) -> Result<Self, UciError> {
-        let mut child = Command::new(program)
+    pub fn spawn(mut command: Command) -> Result<Self, UciError> {
+        let mut child = command
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped())
@@ -47,7 +48,9 @@ impl Process {
         let last_complaint = Arc::new(Mutex::new(String::new()));
         let complaint = Arc::clone(&last_complaint);
         thread::spawn(move || {
-            for line in bounded_lines(stderr).filter(|line| !line.trim().is_empty()) {
+            // A Rust panic gives its cause, and then a note that would hide it.
+            let tells = |line: &String| !line.trim().is_empty() && !line.contains("RUST_BACKTRACE");
+            for line in bounded_lines(stderr).filter(tells) {
                 *complaint.lock().unwrap() = line.trim().chars().take(QUOTED_CHARACTERS).collect();
             }
         });
@@ -64,7 +67,12 @@ impl Process {
 
     /// Sends a command. If the process has ended, the next [`Process::receive`] says how.
     pub fn send(&mut self, command: &str) {
-        (self.command, self.sent, self.lines_since) = (command.into(), Instant::now(), 0.0);
+        self.send_as(command, command);
+    }
+
+    /// Sends a command that errors will call `name`.
+    pub fn send_as(&mut self, name: &str, command: &str) {
+        (self.command, self.sent, self.lines_since) = (name.into(), Instant::now(), 0.0);
         let _ = self.input.write_all(format!("{command}\n").as_bytes());
     }
 

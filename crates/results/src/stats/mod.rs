@@ -6,6 +6,7 @@
 mod ablation;
 mod bootstrap;
 mod comparison;
+pub mod elo;
 mod losses;
 mod score_check;
 mod searches;

@@ -1,18 +1,20 @@
 //! `plyscale play`: a game in the terminal.
 
 mod diagram;
+mod keepsake;
 mod sitting;
 
 use std::io::{self, BufRead, IsTerminal, Write};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use plyscale_engine::{Depth, Family, Limits, Registry, Session};
+use keepsake::Keepsake;
+use plyscale_engine::{Family, Limits, Registry, Session};
 use shakmaty::{Color, Position};
 use sitting::Sitting;
 
 use crate::bad_input;
-use crate::searching::{EngineFlags, PositionFlags, engine_error};
+use crate::searching::{EngineFlags, LimitFlags, PositionFlags, engine_error};
 
 const DEFAULT_MOVETIME: Duration = Duration::from_secs(1);
 
@@ -26,18 +28,11 @@ pub struct Args {
     position: PositionFlags,
     #[command(flatten)]
     engine: EngineFlags,
-    /// The engine's depth for each move
-    #[arg(long, value_name = "D", value_parser = clap::value_parser!(u8).range(1..=Depth::MAX.0 as i64))]
-    depth: Option<u8>,
-    /// The engine's milliseconds for each move [default: 1000, with no other limit]
-    #[arg(long, value_name = "MS")]
-    movetime: Option<u64>,
-    /// The engine's nodes for each move
-    #[arg(long, value_name = "N")]
-    nodes: Option<u64>,
-    /// Add the game to this PGN file when you leave
+    /// Add the game to this PGN file when you leave, even by Ctrl-C
     #[arg(long, value_name = "FILE")]
     pgn: Option<PathBuf>,
+    #[command(flatten, next_help_heading = "Limits of each engine move [default: one second]")]
+    limits: LimitFlags,
 }
 
 pub fn run(args: Args, registry: &Registry) -> anyhow::Result<()> {
@@ -47,12 +42,10 @@ pub fn run(args: Args, registry: &Registry) -> anyhow::Result<()> {
         Family::Outside => checked.options["engine"].clone(),
         _ => format!("plyscale {} {} {}", config.algorithm, checked.eval, config.variant),
     };
-    let has_other_limit = args.depth.is_some() || args.nodes.is_some();
-    let movetime =
-        args.movetime.map(Duration::from_millis).or((!has_other_limit).then_some(DEFAULT_MOVETIME));
     let mut sitting = Sitting {
         session: Session::open(registry, &config).map_err(engine_error)?,
-        limits: Limits { depth: args.depth, nodes: args.nodes, movetime, ..Limits::default() },
+        limits: args.limits.given().unwrap_or(Limits { movetime: Some(DEFAULT_MOVETIME), ..Limits::default() }),
+        keepsake: Keepsake::default(),
         human: args.colour.unwrap_or(game.position().turn()),
         game,
         opponent,
@@ -61,9 +54,12 @@ pub fn run(args: Args, registry: &Registry) -> anyhow::Result<()> {
             && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()),
     };
     // Opened now, so that a bad path is found before the game rather than after it.
-    let record = args.pgn.as_deref().map(sitting::open_record).transpose().map_err(bad_input)?;
+    if let Some(path) = &args.pgn {
+        sitting.keepsake = Keepsake::in_file(sitting::open_record(path).map_err(bad_input)?)?;
+    }
     let played = converse(&mut sitting);
-    record.map_or(Ok(()), |mut file| file.write_all(sitting.pgn().as_bytes()))?;
+    sitting.keepsake.update(sitting.pgn());
+    sitting.keepsake.write()?;
     played
 }
 
@@ -77,6 +73,7 @@ fn converse(sitting: &mut Sitting) -> anyhow::Result<()> {
     sitting.go_on()?;
     let mut lines = io::stdin().lock().split(b'\n');
     loop {
+        sitting.keepsake.update(sitting.pgn());
         write!(out, "> ")?;
         out.flush()?;
         let Some(line) = lines.next().transpose()? else { return Ok(writeln!(out)?) };

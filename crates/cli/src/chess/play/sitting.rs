@@ -7,12 +7,12 @@ use std::path::Path;
 use std::time::SystemTime;
 
 use anyhow::Context;
-use plyscale_engine::{Game, Iteration, Limits, Session, Stop};
-use plyscale_notation::Ending;
+use plyscale_engine::{Game, Iteration, Limits, Session, Stop, has_seen_past_mate};
+use plyscale_notation::{Ending, pgn_date};
 use shakmaty::{Color, Position};
 
 use super::diagram;
-use crate::chess::has_seen_past_mate;
+use super::keepsake::Keepsake;
 use crate::searching::engine_error;
 
 /// As much of the engine's line as fits beside its depth and score in 80 columns.
@@ -38,6 +38,7 @@ pub struct Sitting {
     pub opponent: String,
     pub has_resigned: bool,
     pub in_colour: bool,
+    pub keepsake: Keepsake,
 }
 
 impl Sitting {
@@ -83,7 +84,7 @@ impl Sitting {
     pub fn pgn(&self) -> String {
         let (white, black) =
             self.human.fold_wb(("Human", &*self.opponent), (&self.opponent, "Human"));
-        let date = humantime::format_rfc3339(SystemTime::now()).to_string()[..10].replace('-', ".");
+        let date = pgn_date(SystemTime::now());
         let tags = [
             ("Event", "Casual game"),
             ("Date", &date),
@@ -102,6 +103,7 @@ impl Sitting {
 
     /// The engine's choice in UCI text, and as a person would write it.
     fn think(&mut self, aloud: bool) -> anyhow::Result<(String, String)> {
+        self.keepsake.update(self.pgn());
         let (game, stop) = (&self.game, Stop::new());
         let mut show = |iteration: &Iteration| {
             let Iteration { depth, score, pv, .. } = iteration;

@@ -3,7 +3,6 @@
 //! One thread listens, and answers at once what must not wait for a search. It passes everything
 //! else, in order, to the main thread, which owns the session.
 
-mod budget;
 mod options;
 mod request;
 mod server;

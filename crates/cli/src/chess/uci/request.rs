@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
+use plyscale_engine::Clock;
 use plyscale_notation::Game;
+use shakmaty::Color;
 
 #[derive(Debug)]
 pub enum Request {
@@ -119,6 +121,13 @@ impl Go {
             }
         }
         go
+    }
+
+    /// The mover's clock, or if only the other one was given, that.
+    pub fn clock(&self, mover: Color) -> Option<Clock> {
+        let side = mover.fold_wb(0, 1);
+        let left = self.clocks[side].or(self.clocks[1 - side])?;
+        Some(Clock { left, increment: self.increments[side], moves_to_go: self.moves_to_go })
     }
 
     pub fn has_limit(&self) -> bool {

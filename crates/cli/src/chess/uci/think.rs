@@ -4,14 +4,12 @@ use std::sync::Arc;
 use std::thread;
 use std::time::Duration;
 
-use plyscale_engine::{Game, Iteration, Limits, Outcome, Score, Session};
+use plyscale_engine::{Budget, Game, Iteration, Limits, Outcome, Score, Session};
 use plyscale_notation::{read_move, uci_text};
 use shakmaty::Position;
 
-use super::budget::Budget;
 use super::turn::Turn;
 use super::{remark, say};
-use crate::chess::has_seen_past_mate;
 use crate::searching::engine_error;
 
 pub fn think(
@@ -39,7 +37,7 @@ fn search(
     overhead: Duration,
 ) -> anyhow::Result<Outcome> {
     let go = &turn.go;
-    let budget = Budget::new(go, game.position().turn(), overhead).filter(|_| !go.infinite);
+    let budget = Budget::new(go.clock(game.position().turn()), go.movetime, overhead).filter(|_| !go.infinite);
     let mut budget = budget.map(|budget| budget.less(turn.received.elapsed()));
     if let Some(Budget { soft, hard }) = budget.take_if(|_| go.ponder) {
         let turn = Arc::clone(turn);
@@ -64,10 +62,7 @@ fn search(
         let totals = totals(nodes, times.iter().sum());
         let is_unheard =
             say(format!("info depth {depth} score {} {totals}{line}", score_text(*score))).is_err();
-        let is_settled = is_forced || has_seen_past_mate(iteration);
-        let saves_clock = budget.is_some_and(|budget| {
-            budget.soft.is_some() && (is_settled || !budget.has_room_after(&times))
-        });
+        let saves_clock = budget.is_some_and(|budget| budget.is_better_saved(iteration, &times, is_forced));
         if is_unheard || saves_clock {
             turn.stop.request();
         }

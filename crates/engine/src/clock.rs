@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use shakmaty::Color;
+use serde::{Deserialize, Serialize};
 
-use super::request::Go;
+use crate::Iteration;
 
 /// With no `movestogo`, the clock is shared as if this many moves were always left.
 const ASSUMED_MOVES_LEFT: u32 = 24;
@@ -14,6 +14,15 @@ const START_WITHIN: f64 = 0.6;
 const OVERRUN: u32 = 3;
 /// The part of the clock that no single move exceeds.
 const MOST_OF_CLOCK: f64 = 0.75;
+
+/// One player's clock.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Clock {
+    pub left: Duration,
+    pub increment: Duration,
+    /// Until more time is added, counting this move.
+    pub moves_to_go: Option<u32>,
+}
 
 /// The time for one move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,23 +34,24 @@ pub struct Budget {
 }
 
 impl Budget {
-    /// `None` if `go` sets no time. `overhead` is what each move loses outside the search.
-    pub fn new(go: &Go, mover: Color, overhead: Duration) -> Option<Self> {
-        let side = mover.fold_wb(0, 1);
-        let fixed = go.movetime.map(|time| time.saturating_sub(overhead));
-        let Some(clock) = go.clocks[side].or(go.clocks[1 - side]) else {
+    /// `None` if no time is set. `overhead` is what each move loses outside the search.
+    pub fn new(
+        clock: Option<Clock>,
+        movetime: Option<Duration>,
+        overhead: Duration,
+    ) -> Option<Self> {
+        let fixed = movetime.map(|time| time.saturating_sub(overhead));
+        let Some(Clock { left, increment, moves_to_go }) = clock else {
             return fixed.map(|hard| Self { soft: None, hard });
         };
-        let moves_left = go.moves_to_go.unwrap_or(ASSUMED_MOVES_LEFT);
+        let moves_left = moves_to_go.unwrap_or(ASSUMED_MOVES_LEFT).max(1);
         let moves = moves_left.min(ASSUMED_MOVES_LEFT);
-        let expected = clock + go.increments[side] * (moves - 1);
+        let expected = left + increment * (moves - 1);
         let share = (expected / moves).saturating_sub(overhead);
         // Even if they are played at once, the later moves cost their overhead.
-        let reserve = overhead + overhead.saturating_sub(go.increments[side]) * (moves_left - 1);
-        let most = clock
-            .saturating_sub(reserve)
-            .mul_f64(MOST_OF_CLOCK)
-            .min(fixed.unwrap_or(Duration::MAX));
+        let reserve = overhead + overhead.saturating_sub(increment) * (moves_left - 1);
+        let most =
+            left.saturating_sub(reserve).mul_f64(MOST_OF_CLOCK).min(fixed.unwrap_or(Duration::MAX));
         let hard = (share * OVERRUN).min(most);
         Some(Self { soft: Some(share.min(hard).mul_f64(START_WITHIN)), hard })
     }
@@ -54,8 +64,15 @@ impl Budget {
         }
     }
 
+    /// Whether to move now and keep the rest of the clock. `seconds` has each iteration's time, the
+    /// `latest` included, and `is_forced` says that there is only one legal move.
+    pub fn is_better_saved(&self, latest: &Iteration, seconds: &[f64], is_forced: bool) -> bool {
+        self.soft.is_some()
+            && (is_forced || has_seen_past_mate(latest) || !self.has_room_after(seconds))
+    }
+
     /// Whether another iteration can be expected to finish, given the seconds that each has taken.
-    pub fn has_room_after(&self, iterations: &[f64]) -> bool {
+    fn has_room_after(&self, iterations: &[f64]) -> bool {
         /// Shorter times than this are mostly noise.
         const MEASURABLE: f64 = 1e-4;
         let next = match *iterations {
@@ -68,6 +85,11 @@ impl Budget {
         };
         iterations.iter().sum::<f64>() + next < self.hard.as_secs_f64()
     }
+}
+
+/// With twice the plies that a mate takes, even a selective search will hardly find a shorter one.
+pub fn has_seen_past_mate(iteration: &Iteration) -> bool {
+    iteration.score.mate_in().is_some_and(|moves| i32::from(iteration.depth) >= 4 * moves.abs())
 }
 
 #[cfg(test)]
@@ -86,18 +108,13 @@ mod tests {
             let mut clock = start;
             for played in 0..200 {
                 let moves_to_go = period.map(|moves| moves - played % moves);
-                let go = Go {
-                    clocks: [Some(Duration::ZERO), Some(clock)],
-                    increments: [Duration::ZERO, increment],
-                    moves_to_go,
-                    ..Go::default()
-                };
-                let budget = Budget::new(&go, Color::Black, OVERHEAD).unwrap();
+                let shown = Clock { left: clock, increment, moves_to_go };
+                let budget = Budget::new(Some(shown), None, OVERHEAD).unwrap();
                 assert!(
                     budget.soft.unwrap() <= budget.hard && budget.hard + OVERHEAD <= clock,
-                    "{go:?}"
+                    "{shown:?}"
                 );
-                assert!(played > 0 || budget.hard > start / 50, "{go:?}");
+                assert!(played > 0 || budget.hard > start / 50, "{shown:?}");
                 clock = clock - budget.hard - OVERHEAD + increment;
                 if moves_to_go == Some(1) {
                     clock += start;

@@ -1,5 +1,10 @@
-//! Writing a game as PGN.
+//! Games as PGN: written here, and read in `read`.
 
+mod read;
+
+use std::time::SystemTime;
+
+pub use read::{PgnGame, read_pgn};
 use shakmaty::Position;
 
 use crate::{Ending, Game};
@@ -20,7 +25,18 @@ const ROSTER: [(&str, &str); 6] = [
 impl Game {
     /// The game as PGN, with the given tags. Without an ending its result is `*`.
     pub fn pgn(&self, tags: &[(&str, &str)], ending: Option<Ending>) -> String {
-        let result = ending.map_or("*", Ending::result);
+        let reason = ending.map(|ending| ending.to_string());
+        self.commented_pgn(tags, &[], reason.as_deref(), ending.map_or("*", Ending::result))
+    }
+
+    /// The game as PGN, with `comments` on its last moves, one each, and a reason for the result.
+    pub fn commented_pgn(
+        &self,
+        tags: &[(&str, &str)],
+        comments: &[String],
+        reason: Option<&str>,
+        result: &str,
+    ) -> String {
         let given = |name| tags.iter().find(|(tag, _)| *tag == name).copied();
         let mut all: Vec<_> = ROSTER.map(|default| given(default.0).unwrap_or(default)).into();
         all.push(("Result", result));
@@ -31,8 +47,13 @@ impl Game {
         all.extend(tags.iter().filter(|(tag, _)| ROSTER.iter().all(|(name, _)| name != tag)));
 
         let mut text: String = all.iter().map(|(name, value)| tag_line(name, value)).collect();
-        let mut words = self.rewound().numbered_line(&self.uci_moves());
-        words.extend(ending.map(|ending| format!("{{{ending}}}")));
+        let moves = self.rewound().numbered_line(&self.uci_moves());
+        let (bare, mut words) = (moves.len().saturating_sub(comments.len()), Vec::new());
+        for (ply, numbered) in moves.into_iter().enumerate() {
+            words.push(numbered);
+            words.extend(ply.checked_sub(bare).map(|index| comment(&comments[index])));
+        }
+        words.extend(reason.map(comment));
         words.push(result.into());
         let mut column = LINE_WIDTH;
         for word in words {
@@ -57,6 +78,16 @@ impl Game {
             })
             .collect()
     }
+}
+
+/// A day in UTC, as the `Date` tag wants it.
+pub fn pgn_date(time: SystemTime) -> String {
+    humantime::format_rfc3339(time).to_string()[..10].replace('-', ".")
+}
+
+/// A comment has no way to escape a brace.
+fn comment(text: &str) -> String {
+    format!("{{{}}}", text.replace('{', "(").replace('}', ")").replace(char::is_control, " "))
 }
 
 fn tag_line(name: &str, value: &str) -> String {
