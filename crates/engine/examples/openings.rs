@@ -35,12 +35,11 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
                 }
             }
         }
-        let moves = game.uci_moves();
-        if moves.len() == PLIES
+        if game.uci_moves().len() == PLIES
             && score(&game, Vec::new(), JUDGING_DEPTH)?.abs() <= MOST_UNEVEN
             && seen.insert(game.position().clone())
         {
-            println!("{} *", Game::start().numbered_line(&moves).join(" "));
+            print!("{}", game.bare_pgn());
         }
     }
     Ok(())

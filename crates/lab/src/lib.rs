@@ -23,6 +23,7 @@ mod error;
 mod experiment;
 mod interrupt;
 mod machine;
+mod matches;
 mod plan;
 mod runner;
 mod settle;
@@ -31,8 +32,9 @@ mod task;
 mod work;
 
 pub use error::Error;
-pub use experiment::{Experiment, Overrides, shipped};
+pub use experiment::{Experiment, MatchFlags, Overrides, shipped};
 pub use machine::{Binary, this_machine};
+pub use matches::{GAMES_FILE, save_games};
 pub use plan::Plan;
 pub use runner::{Runner, Sink, TASK_COMMAND, serve_task};
 pub use settle::{Mismatch, settle};

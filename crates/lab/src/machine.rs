@@ -37,7 +37,14 @@ impl Binary {
     }
 
     /// The build that rows of `series` would record: ours, or that of its outside engine.
+    /// A game records both sides', with `+` between.
     pub(crate) fn build_of(&self, series: &Series) -> Result<String, Error> {
+        let opponent = series.contest.iter().map(|contest| &contest.opponent);
+        let builds = [series].into_iter().chain(opponent).map(|side| self.build_of_side(side));
+        Ok(builds.collect::<Result<Vec<_>, _>>()?.join("+"))
+    }
+
+    fn build_of_side(&self, series: &Series) -> Result<String, Error> {
         let Some(engine) =
             series.options.get("engine").filter(|_| series.family == Family::Outside)
         else {

@@ -6,7 +6,7 @@ use std::fmt;
 
 use plyscale_results::{Failure, Folder, Manifest, Row, Source, Status};
 
-use crate::{Error, Ledger, Task};
+use crate::{Error, Ledger, Task, save_games};
 
 /// An exact search that disagreed with the serial one.
 #[derive(Clone, Debug)]
@@ -57,6 +57,9 @@ pub fn settle(folder: &Folder) -> Result<Vec<Mismatch>, Error> {
             rows
         };
         folder.rewrite(keep_measured, sorted)?;
+    }
+    if folder.manifest().holds_matches() {
+        save_games(folder)?;
     }
     Ok(mismatches)
 }

@@ -22,6 +22,11 @@ pub struct Changes {
 /// Pairs each series of `before` with the one of `after` that searches the same way, or else has its name.
 pub fn compare(before: &Path, after: &Path) -> Result<Changes, Error> {
     let folders = [Folder::open(before)?, Folder::open(after)?];
+    if folders.iter().any(|folder| folder.manifest().holds_matches()) {
+        return Err(Error::Input(
+            "only searches are compared; `plyscale report` overlays matches".into(),
+        ));
+    }
     let study = Study::read(&folders)?;
     let (old, mut new): (Vec<&Curve>, Vec<&Curve>) =
         study.curves.iter().partition(|curve| curve.folder == 0);

@@ -17,6 +17,7 @@ mod compare;
 mod contrasts;
 mod figures;
 mod findings;
+mod matches;
 mod output;
 mod page;
 pub mod plot;
@@ -31,6 +32,7 @@ mod view;
 use std::path::{Path, PathBuf};
 
 pub use compare::{Changes, compare};
+pub use matches::MatchSummary;
 use plyscale_results::stats::Study;
 use plyscale_results::{Failure, Folder};
 use settings::Settings;
@@ -55,6 +57,8 @@ pub struct Report {
     pub warnings: Vec<String>,
     /// The path of `report.html`.
     pub page: PathBuf,
+    /// Empty for folders of searches.
+    pub matches: Vec<MatchSummary>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -76,6 +80,18 @@ impl From<plyscale_results::Error> for Error {
 pub fn write(folders: &[impl AsRef<Path>], options: &Options) -> Result<Report, Error> {
     let folders = folders.iter().map(Folder::open).collect::<Result<Vec<_>, _>>()?;
     let out = destination(&folders, options)?;
+    let of_matches = folders.iter().filter(|folder| folder.manifest().holds_matches()).count();
+    if of_matches > 0 {
+        if of_matches < folders.len() {
+            return Err(Error::Input("matches and searches cannot share a report".into()));
+        }
+        if options.against.is_some() || options.figures.is_some() {
+            return Err(Error::Input(
+                "--against and --figures are for searches, not matches".into(),
+            ));
+        }
+        return matches::write(&folders, &failures(&folders)?, &out);
+    }
     let own = [Some(&*out), (folders.len() == 1).then(|| folders[0].path())].into_iter().flatten();
     let beside = own.map(|folder| folder.join(settings::FILE_NAME)).find(|file| file.exists());
     let settings = options.figures.clone().or(beside).map(|file| Settings::read(&file));
@@ -108,7 +124,7 @@ pub fn write(folders: &[impl AsRef<Path>], options: &Options) -> Result<Report, 
         page::render(&view, &cautions, tables::incidents(&view, &failures), all_tables, &figures)?;
     let page = out.join("report.html");
     output::save(&page, html.as_bytes())?;
-    Ok(Report { table: terminal, warnings, page })
+    Ok(Report { table: terminal, warnings, page, matches: Vec::new() })
 }
 
 fn destination(folders: &[Folder], options: &Options) -> Result<PathBuf, Error> {

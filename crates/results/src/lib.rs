@@ -17,6 +17,7 @@
 //! ```
 
 mod cell;
+mod contest;
 mod error;
 mod failure;
 mod files;
@@ -28,6 +29,7 @@ pub mod stats;
 mod timeline;
 
 pub use cell::as_text;
+pub use contest::{Colour, Contest, GameResult, Termination, TimeControl};
 pub use error::Error;
 pub use failure::Failure;
 pub use files::{file_stem, write_atomically};

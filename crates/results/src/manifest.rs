@@ -3,11 +3,12 @@
 //! Every field has a default and unknown fields are ignored, so a release may add fields freely.
 
 use std::collections::BTreeMap;
+use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::Source;
 use crate::row::words;
+use crate::{Contest, Source, TimeControl};
 
 /// Raised only when an older release would misread a new folder.
 pub const FORMAT_VERSION: u32 = 1;
@@ -161,6 +162,9 @@ pub struct Series {
     pub positions: Vec<String>,
     /// By rising worker count.
     pub points: Vec<Point>,
+    /// Present if it plays games rather than searching positions.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub contest: Option<Box<Contest>>,
 }
 
 impl Series {
@@ -193,6 +197,21 @@ pub struct Limits {
     pub depth: Option<u8>,
     pub nodes: Option<u64>,
     pub movetime_ms: Option<u64>,
+    /// Only in a match.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub clock: Option<TimeControl>,
+}
+
+impl fmt::Display for Limits {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let words = [
+            self.depth.map(|n| format!("depth {n}")),
+            self.nodes.map(|n| format!("{n} nodes")),
+            self.movetime_ms.map(|n| format!("{n} ms")),
+            self.clock.map(|clock| format!("{clock} s")),
+        ];
+        f.write_str(&words.into_iter().flatten().collect::<Vec<_>>().join(", "))
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::cell::{list, text};
+use crate::{Colour, GameResult, Termination};
 
 /// The per-worker lists of a row hold at most this many entries; see [`Row::set_workers`].
 pub const MAX_WORKER_ENTRIES: usize = 128;
@@ -73,7 +74,7 @@ words! {
     }
 }
 
-/// One search of one position. What is unknown is `None` or empty, never 0.
+/// One search of one position, or one game of a match. What is unknown is `None` or empty, never 0.
 ///
 /// Series, workers, position and repeat identify a row. Columns are found by name, so a release may
 /// add one, and must never rename one or change its meaning.
@@ -171,6 +172,29 @@ pub struct Row {
     pub oversubscribed: bool,
     /// `None` outside a cluster job.
     pub node_use: Option<NodeUse>,
+
+    /// The [`Series::name`](crate::Series::name) of the other side. Only games have this and the
+    /// columns up to `move_notes`; their `seconds` and `nodes` are the series' totals.
+    #[serde(with = "text")]
+    pub opponent: String,
+    pub colour: Option<Colour>,
+    pub result: Option<GameResult>,
+    pub termination: Option<Termination>,
+    /// The ending in words.
+    #[serde(with = "text")]
+    pub reason: String,
+    /// As PGN writes it, in UTC.
+    pub date: String,
+    pub moves_made: Option<u32>,
+    pub opponent_moves_made: Option<u32>,
+    pub opponent_seconds: Option<f64>,
+    pub opponent_nodes: Option<u64>,
+    /// Those after the opening, in UCI text with spaces between.
+    pub moves: String,
+    /// Each move's score, depth and time, with semicolons between.
+    #[serde(with = "text")]
+    pub move_notes: String,
+
     /// Why the status is not `ok`. It stays the last column, where a write cut short harms no number.
     #[serde(with = "text")]
     pub error: String,

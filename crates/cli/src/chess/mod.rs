@@ -47,10 +47,9 @@ impl Command {
 fn playing_config(flags: &EngineFlags) -> anyhow::Result<Config> {
     let config = flags.config(Algorithm::Selective)?;
     match config.simulate {
-        Some(_) => {
-            Err(bad_input("this game is played in real time; simulated engines play in `plyscale match`"))
-        }
+        Some(_) => Err(bad_input(
+            "this game is played in real time; simulated engines play in `plyscale match`",
+        )),
         None => Ok(config),
     }
 }
-

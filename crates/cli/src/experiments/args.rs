@@ -73,6 +73,9 @@ pub struct ExperimentArgs {
     /// How often to search each position [default: 3]
     #[arg(long, value_name = "N", help_heading = MEASURING)]
     repeats: Option<String>,
+    /// The games of each match, in an experiment of matches
+    #[arg(long, value_name = "N", help_heading = MEASURING)]
+    games: Option<String>,
     /// Shuffles the order of tasks [default: 1]
     #[arg(long, value_name = "N", help_heading = MEASURING)]
     seed: Option<String>,
@@ -122,6 +125,7 @@ impl ExperimentArgs {
             skip_bad: self.skip_bad,
             positions: self.positions.clone(),
             repeats: self.repeats.clone(),
+            games: self.games.clone(),
             seed: self.seed.clone(),
             timeline: self.timeline.clone(),
             timeout: self.timeout.clone(),

@@ -1,6 +1,7 @@
 //! How a run ends: the score check, the report, and the exit status.
 
 use std::collections::HashSet;
+use std::path::Path;
 
 use anyhow::bail;
 use plyscale_lab::{Task, settle};
@@ -13,6 +14,15 @@ const MISMATCHES_SHOWN: usize = 10;
 /// Fails, after writing the report, if any exact score is wrong or any of `tasks` failed.
 /// No task may be running.
 pub fn conclude(folder: &Folder, tasks: &[Task]) -> anyhow::Result<()> {
+    conclude_with(folder, tasks, crate::reports::rebuild)
+}
+
+/// [`conclude`], with another way to `report` on the folder.
+pub fn conclude_with(
+    folder: &Folder,
+    tasks: &[Task],
+    report: fn(&Path) -> anyhow::Result<()>,
+) -> anyhow::Result<()> {
     let mismatches = settle(folder).map_err(lab_error)?;
     for mismatch in mismatches.iter().take(MISMATCHES_SHOWN) {
         eprintln!("wrong score: {mismatch}");
@@ -21,7 +31,7 @@ pub fn conclude(folder: &Folder, tasks: &[Task]) -> anyhow::Result<()> {
         eprintln!("note: {line}");
     }
     // A closed pipe under the report's table must not hide a failed run.
-    let reported = crate::reports::rebuild(folder.path());
+    let reported = report(folder.path());
 
     let asked: HashSet<_> =
         tasks.iter().map(|task| (&task.series, task.workers, task.repeat)).collect();

@@ -11,6 +11,7 @@ pub use conclusion::conclude;
 use plyscale_engine::Registry;
 use plyscale_lab::{Binary, Error, TASK_COMMAND};
 use plyscale_results::Build;
+pub use run::Execution;
 
 use crate::bad_input;
 

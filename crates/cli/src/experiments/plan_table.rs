@@ -4,25 +4,31 @@ use std::path::Path;
 
 use comfy_table::{Table, presets};
 use plyscale_lab::Work;
-use plyscale_results::{Limits, Point, Series};
+use plyscale_results::{Point, Series};
 
 use super::count;
 
 pub fn describe(work: &Work, dir: &Path) -> String {
     let mut table = Table::new();
     table.load_style(presets::NOTHING);
-    table.set_header(["series", "source", "workers", "limit", "positions", "repeats", "baseline"]);
+    let (rows, size, other) = match work.manifest.holds_matches() {
+        true => ("games", "games", "opponent"),
+        false => ("searches", "positions", "baseline"),
+    };
+    table.set_header(["series", "source", "workers", "limit", size, "repeats", other]);
     let asked = |series: &&Series| work.redo.is_empty() || work.redo.contains(&series.name);
     for series in work.plan.manifest.series.iter().filter(asked) {
         for points in series.points.chunk_by(|a, b| a.limits == b.limits) {
             table.add_row([
                 series.name.clone(),
-                series.source.to_string(),
+                series.source_of_games().to_string(),
                 workers(points),
-                limits(points[0].limits),
+                points[0].limits.to_string(),
                 series.positions.len().to_string(),
                 series.repeats.to_string(),
-                if points[0].baseline == series.name {
+                if let Some((opponent, point)) = series.sides(&points[0]).nth(1) {
+                    format!("{} ({})", opponent.label, opponent.conditions(point))
+                } else if points[0].baseline == series.name {
                     "itself".into()
                 } else {
                     points[0].baseline.clone()
@@ -33,7 +39,7 @@ pub fn describe(work: &Work, dir: &Path) -> String {
     let searches: usize = work.missing.iter().map(|assignment| assignment.positions.len()).sum();
     let (left, all) = (work.missing.len(), count(work.tasks.len(), "task"));
     format!(
-        "{}\n\n{all}, {left} of them to run ({searches} searches), into {}",
+        "{}\n\n{all}, {left} of them to run ({searches} {rows}), into {}",
         table.trim_fmt(),
         dir.display()
     )
@@ -46,13 +52,4 @@ fn workers(points: &[Point]) -> String {
         _ => run.iter().map(|point| point.workers.to_string()).collect(),
     };
     points.chunk_by(|a, b| a.workers + 1 == b.workers).flat_map(words).collect::<Vec<_>>().join(",")
-}
-
-fn limits(Limits { depth, nodes, movetime_ms }: Limits) -> String {
-    let words = [
-        depth.map(|n| format!("depth {n}")),
-        nodes.map(|n| format!("{n} nodes")),
-        movetime_ms.map(|n| format!("{n} ms")),
-    ];
-    words.into_iter().flatten().collect::<Vec<_>>().join(", ")
 }

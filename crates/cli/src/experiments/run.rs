@@ -1,11 +1,16 @@
 use std::io::{self, Write};
 use std::num::NonZeroUsize;
+use std::path::Path;
 
 use plyscale_engine::Registry;
-use plyscale_lab::{Binary, Error, Lock, Runner, Sink, Work, slurm, this_machine};
+use plyscale_lab::{
+    Binary, Error, Lock, Plan, Runner, Sink, Work, save_games, slurm, this_machine,
+};
 use plyscale_results::Folder;
 
-use super::{ExperimentArgs, conclude, count, lab_error, plan_table, this_binary};
+use super::conclusion::conclude_with;
+use super::{ExperimentArgs, count, lab_error, plan_table, this_binary};
+use crate::reports;
 
 /// Run an experiment on this machine, and report its speedups
 ///
@@ -21,7 +26,7 @@ pub struct Run {
     /// Show the plan, and run nothing
     #[arg(long)]
     dry_run: bool,
-    /// How many simulations run side by side [default: one for each core]
+    /// How many simulations or games run side by side [default: one for each core]
     #[arg(long, value_name = "N")]
     jobs: Option<NonZeroUsize>,
     #[command(flatten)]
@@ -34,11 +39,27 @@ impl Run {
         let plan =
             self.experiment.plan(registry, machine.granted_cores, Some(machine.granted_cores))?;
         let dir = self.experiment.out_dir(&plan);
-        let binary = this_binary()?;
+        let Self { dry_run, jobs, .. } = self;
+        Execution { dry_run, jobs, redo: &self.experiment.redo, json: false }.run(plan, &dir)
+    }
+}
+
+/// How a plan is run on this machine.
+pub struct Execution<'a> {
+    pub dry_run: bool,
+    pub jobs: Option<NonZeroUsize>,
+    pub redo: &'a [String],
+    /// Whether to print the standings of matches as JSON, in place of the table.
+    pub json: bool,
+}
+
+impl Execution<'_> {
+    pub fn run(&self, plan: Plan, dir: &Path) -> anyhow::Result<()> {
+        let (machine, binary) = (this_machine(), this_binary()?);
         let runnable = plan.check_here(&binary, machine.granted_cores);
         if self.dry_run {
-            let work = Work::new(plan, &dir, &self.experiment.redo).map_err(lab_error)?;
-            writeln!(io::stdout(), "{}", plan_table::describe(&work, &dir))?;
+            let work = Work::new(plan, dir, self.redo).map_err(lab_error)?;
+            writeln!(io::stdout(), "{}", plan_table::describe(&work, dir))?;
             if let Err(refusal) =
                 runnable.and_then(|()| work.check_like(&binary, Some(&machine.cpu)))
             {
@@ -48,9 +69,9 @@ impl Run {
         }
         runnable.map_err(lab_error)?;
 
-        let lock = Lock::acquire(&dir).map_err(lab_error)?;
-        slurm::refuse_if_live(&dir).map_err(lab_error)?;
-        let work = Work::new(plan, &dir, &self.experiment.redo).map_err(lab_error)?;
+        let lock = Lock::acquire(dir).map_err(lab_error)?;
+        slurm::refuse_if_live(dir).map_err(lab_error)?;
+        let work = Work::new(plan, dir, self.redo).map_err(lab_error)?;
         work.check_like(&binary, Some(&machine.cpu)).map_err(lab_error)?;
         let (folder, aside) = work.begin(&lock, &binary).map_err(lab_error)?;
         if let Some(aside) = aside {
@@ -66,13 +87,21 @@ impl Run {
                 "{error}; finished rows are kept, and the same command without --redo does the rest"
             ),
         })?;
-        conclude(&folder, &work.tasks)
+        conclude_with(
+            &folder,
+            &work.tasks,
+            if self.json { reports::rebuild_as_json } else { reports::rebuild },
+        )
     }
 
     fn execute(&self, work: &Work, folder: &Folder, binary: Binary) -> Result<(), Error> {
         let mut runner = Runner::new(folder.clone(), binary)?;
         runner.jobs = self.jobs.map_or(runner.jobs, NonZeroUsize::get);
-        runner.run(&work.missing, Sink::Runs).map(drop)
+        let outcome = runner.run(&work.missing, Sink::Runs).map(drop);
+        if matches!(outcome, Err(Error::Interrupted)) && folder.manifest().holds_matches() {
+            save_games(folder)?;
+        }
+        outcome
     }
 }
 

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use plyscale_engine::Registry;
+use plyscale_lab::GAMES_FILE;
 use plyscale_report::{Error, Options};
 
 use crate::bad_input;
@@ -59,9 +60,21 @@ pub fn rebuild(folder: &Path) -> anyhow::Result<()> {
     report(&[folder], &Options::default())
 }
 
+/// Builds the report of a folder of matches, and prints their standings as JSON.
+pub fn rebuild_as_json(folder: &Path) -> anyhow::Result<()> {
+    let report = plyscale_report::write(&[folder], &Options::default()).map_err(blame)?;
+    print(&serde_json::to_string_pretty(&report.matches)?, &report.warnings)
+}
+
 fn report(folders: &[impl AsRef<Path>], options: &Options) -> anyhow::Result<()> {
     let report = plyscale_report::write(folders, options).map_err(blame)?;
-    print(&format!("{}\n\nReport: {}", report.table, report.page.display()), &report.warnings)
+    let games =
+        folders.iter().map(|folder| folder.as_ref().join(GAMES_FILE)).filter(|file| file.exists());
+    let games: String = games.map(|file| format!("Games: {}\n", file.display())).collect();
+    print(
+        &format!("{}\n\n{games}Report: {}", report.table, report.page.display()),
+        &report.warnings,
+    )
 }
 
 /// The warnings come last, where they are seen, and even if nobody reads the table.

@@ -69,7 +69,10 @@ impl Search {
 
     fn limits(&self, simulated: bool) -> Limits {
         self.limits.given().unwrap_or(if simulated {
- Limits { nodes: Some(DEFAULT_SIMULATED_NODES), ..Limits::default() } } else { Limits { movetime: Some(DEFAULT_MOVETIME), ..Limits::default() } })
+            Limits { nodes: Some(DEFAULT_SIMULATED_NODES), ..Limits::default() }
+        } else {
+            Limits { movetime: Some(DEFAULT_MOVETIME), ..Limits::default() }
+        })
     }
 }
 

@@ -36,6 +36,13 @@ pub(crate) const UCI: Variant = Variant {
     ..SERIAL
 };
 
+/// The option that holds the program's arguments, quoted as in a shell.
+const ARGUMENTS: &str = "args";
+/// What engines call their thread count.
+const THREAD_OPTIONS: [&str; 2] = ["Threads", "Number of Threads"];
+/// A book answers without a search, and pondering takes cores that were not granted.
+const SWITCHED_OFF: [&str; 2] = ["OwnBook", "Ponder"];
+
 /// Engines count nodes in batches, so each thread may run this far past a limit.
 const NODE_SLACK: u64 = 200_000;
 
@@ -43,7 +50,7 @@ pub(crate) fn check(checked: &Checked) -> Result<(), ConfigError> {
     let refuse = |key, message: String| Err(ConfigError::new(key, message));
     for (key, _) in own_options(checked) {
         match key.to_lowercase().as_str() {
-            "threads" => {
+            "threads" | "number of threads" => {
                 return refuse(
                     key,
                     format!("leave out the option {key}: it is set to the worker count"),
@@ -53,6 +60,7 @@ pub(crate) fn check(checked: &Checked) -> Result<(), ConfigError> {
             _ => {}
         }
     }
+    arguments(checked)?;
     match checked.options.get(ENGINE.name) {
         None => refuse(ENGINE.name, "the uci variant needs the option engine=PATH".into()),
         Some(path) if path.contains(std::path::is_separator) && !Path::new(path).is_file() => {
@@ -66,10 +74,15 @@ pub(crate) fn open(checked: &Checked) -> Result<Box<dyn Backend>, Error> {
     Ok(Box::new(Outside::start(checked, |program| Command::new(program))?))
 }
 
+fn arguments(checked: &Checked) -> Result<Vec<String>, ConfigError> {
+    shlex::split(checked.options.get(ARGUMENTS).map_or("", String::as_str))
+        .ok_or_else(|| ConfigError::new(ARGUMENTS, "args has an unclosed quote"))
+}
+
 /// The options that are the engine's rather than ours.
 fn own_options(checked: &Checked) -> impl Iterator<Item = (&String, &String)> {
     let is_ours = |key: &str| UCI.settings.iter().chain([&HASH]).any(|setting| setting.name == key);
-    checked.options.iter().filter(move |(key, _)| !is_ours(key))
+    checked.options.iter().filter(move |(key, _)| !is_ours(key) && *key != ARGUMENTS)
 }
 
 fn connect(program: Command, checked: &Checked) -> Result<UciClient, UciError> {
@@ -77,8 +90,13 @@ fn connect(program: Command, checked: &Checked) -> Result<UciClient, UciError> {
     let seconds = |setting: Setting| Duration::from_secs(options.number(setting.name).into());
     let patience = Patience { timeout: seconds(TIMEOUT), silence: seconds(SILENCE) };
     let mut client = UciClient::start(program, patience)?;
-    if client.has_option("Threads") {
-        client.set_option("Threads", &checked.threads.to_string())?;
+    for name in SWITCHED_OFF {
+        if client.has_option(name) {
+            client.set_option(name, "false")?;
+        }
+    }
+    if let Some(name) = THREAD_OPTIONS.into_iter().find(|name| client.has_option(name)) {
+        client.set_option(name, &checked.threads.to_string())?;
     } else if checked.threads > 1 {
         let advice = format!("it cannot run on {} workers", checked.threads);
         return Err(UciError::NoSuchOption { name: "Threads".into(), advice });
@@ -112,8 +130,9 @@ impl Outside {
     /// `command` makes the command that starts a program.
     pub fn start(checked: &Checked, command: fn(&Path) -> Command) -> Result<Self, Error> {
         let program = checked.options[ENGINE.name].clone();
-        let client =
-            connect(command(program.as_ref()), checked).map_err(|cause| blame(&program, cause))?;
+        let mut command = command(program.as_ref());
+        command.args(arguments(checked)?);
+        let client = connect(command, checked).map_err(|cause| blame(&program, cause))?;
         Ok(Self { program, client, threads: checked.threads as u64 })
     }
 
@@ -122,7 +141,7 @@ impl Outside {
         &mut self,
         game: &Game,
         allowance: &Allowance,
-        patience: Duration,
+        patience: Option<Duration>,
         should_stop: &dyn Fn() -> bool,
     ) -> Result<Reply, UciError> {
         let (limits, mut thought) = (&allowance.limits, Thought::default());
@@ -134,15 +153,14 @@ impl Outside {
         let moves_to_go = allowance.clock_of_mover(game).and_then(|clock| clock.moves_to_go);
         words.extend(moves_to_go.map(|moves| format!("movestogo {moves}")));
         let arguments = go_arguments(words, limits);
-        let answer =
-            self.client.search(game, &arguments, Some(patience), should_stop, |info, _| {
-                check_nodes(limits, &info, self.threads)?;
-                thought.nodes = thought.nodes.max(info.nodes);
-                if info.score.is_some() {
-                    (thought.score, thought.depth) = (info.score, info.depth);
-                }
-                Ok(())
-            })?;
+        let answer = self.client.search(game, &arguments, patience, should_stop, |info, _| {
+            check_nodes(limits, &info, self.threads)?;
+            thought.nodes = thought.nodes.max(info.nodes);
+            if info.score.is_some() {
+                (thought.score, thought.depth) = (info.score, info.depth);
+            }
+            Ok(())
+        })?;
         thought.seconds = answer.elapsed.as_secs_f64();
         Ok(Reply { played: answer.best_move, thought })
     }

@@ -12,11 +12,14 @@ pub use child::{PLAYER_COMMAND, serve_player};
 use serde::{Deserialize, Serialize};
 use shakmaty::Position;
 
-use crate::outside::{Outside, POLL, Process, UciError};
-use crate::{Checked, Clock, ConfigError, Error, Family, Game, Limits, Score};
+use crate::outside::{Outside, POLL, Process, UCI, UciError};
+use crate::{Clock, Config, ConfigError, Error, Game, Limits, Registry, Score};
 
 /// For starting ranks or clearing a table, which on a cluster can be slow.
 const PREPARATION: Duration = Duration::from_secs(300);
+
+/// Without a limit of real time, a search that takes longer has hung.
+const LONGEST_MOVE: Duration = Duration::from_secs(3600);
 
 /// What a player may spend on one move.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -85,15 +88,16 @@ enum Kind {
 
 impl Player {
     /// Starts an outside engine, or else `this_program`, which must answer [`PLAYER_COMMAND`].
-    pub fn start(checked: &Checked, this_program: &Path) -> Result<Self, Error> {
-        if checked.family == Family::Outside {
+    pub fn start(config: &Config, this_program: &Path) -> Result<Self, Error> {
+        if config.variant == UCI.name {
+            let checked = &Registry::standard().check(config)?;
             return Ok(Self(Kind::Outside(Outside::start(checked, sheltered)?)));
         }
         let mut command = sheltered(this_program);
         command.arg(PLAYER_COMMAND);
         let failed = |cause: NoReply| Error::Failed(format!("the player {cause}"));
         let mut process = Process::spawn(command).map_err(|cause| failed(cause.into()))?;
-        let order = Order::Open(checked.config.clone());
+        let order = Order::Open(config.clone());
         match ask(&mut process, &order, PREPARATION, &|| false).map_err(failed)? {
             Report::Refused { key, message } => Err(ConfigError { key, message }.into()),
             _ => Ok(Self(Kind::Own(process))),
@@ -114,14 +118,14 @@ impl Player {
         &mut self,
         game: &Game,
         allowance: &Allowance,
-        patience: Duration,
+        patience: Option<Duration>,
         should_stop: &dyn Fn() -> bool,
     ) -> Result<Reply, NoReply> {
         match &mut self.0 {
             Kind::Outside(outside) => Ok(outside.play(game, allowance, patience, should_stop)?),
             Kind::Own(process) => {
                 let order = Order::Go(Box::new(game.clone()), allowance.clone());
-                match ask(process, &order, patience, should_stop)? {
+                match ask(process, &order, patience.unwrap_or(LONGEST_MOVE), should_stop)? {
                     Report::Move(reply) => Ok(reply),
                     Report::Refused { message, .. } => {
                         Err(NoReply::Unfit(format!("cannot play: {message}")))

@@ -1,5 +1,6 @@
 //! An experiment as its author wrote it: a TOML file, flags, or a results folder to repeat.
 
+mod matches;
 mod overrides;
 mod repeat;
 pub mod shipped;
@@ -11,6 +12,8 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+pub use matches::MatchFlags;
+pub(crate) use matches::MatchKeys;
 pub use overrides::Overrides;
 use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
@@ -56,7 +59,13 @@ pub(crate) struct Keys {
     pub oversubscribe: bool,
     pub full: Option<ModeKeys>,
     pub measure: Option<ModeKeys>,
+    pub openings: Option<Value>,
+    pub opening_plies: Option<Value>,
+    pub games: Option<Value>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub series: Vec<Spanned<SeriesKeys>>,
+    #[serde(rename = "match", skip_serializing_if = "Vec::is_empty")]
+    pub matches: Vec<Spanned<MatchKeys>>,
 }
 
 /// What `--full` or `--measure` changes.
@@ -83,6 +92,9 @@ pub(crate) struct SeriesKeys {
     pub full_depth: Option<Value>,
     pub nodes: Option<Value>,
     pub movetime: Option<Value>,
+    /// Only a side of a match has one.
+    #[serde(skip)]
+    pub clock: Option<Value>,
     pub simulate: Option<Value>,
     pub positions: Option<Value>,
     pub repeats: Option<Value>,
@@ -128,9 +140,9 @@ impl Experiment {
         experiment.keys.name.get_or_insert_with(|| {
             path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
         });
-        if experiment.keys.series.is_empty() {
+        if experiment.keys.series.is_empty() && experiment.keys.matches.is_empty() {
             return Err(Error::refused(format!(
-                "{}: the experiment has no [[series]]",
+                "{}: the experiment has no [[series]] and no [[match]]",
                 experiment.file
             )));
         }
@@ -168,7 +180,7 @@ impl Experiment {
     ) -> Result<T, Error> {
         meaning(value).map_err(|cause| match value.offset {
             Some(offset) => self.refuse_at(offset, format!("{key}: {cause}")),
-            None => Error::refused(format!("--{key}: {cause}")),
+            None => Error::refused(format!("--{}: {cause}", key.replace('_', "-"))),
         })
     }
 

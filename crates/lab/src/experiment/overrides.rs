@@ -13,6 +13,8 @@ pub struct Overrides {
     pub skip_bad: bool,
     pub positions: Vec<String>,
     pub repeats: Option<String>,
+    /// Of each match.
+    pub games: Option<String>,
     pub seed: Option<String>,
     pub timeline: Option<String>,
     pub timeout: Option<String>,
@@ -53,6 +55,10 @@ impl Experiment {
         replace(&mut keys.suite, flags.suite.as_slice());
         replace(&mut keys.positions, &flags.positions);
         replace(&mut keys.repeats, flags.repeats.as_slice());
+        replace(&mut keys.games, flags.games.as_slice());
+        for table in &mut keys.matches {
+            table.get_mut().games.take_if(|_| flags.games.is_some());
+        }
         replace(&mut keys.seed, flags.seed.as_slice());
         replace(&mut keys.timeline, flags.timeline.as_slice());
         replace(&mut keys.timeout, flags.timeout.as_slice());
@@ -65,6 +71,7 @@ impl Experiment {
             self.suite_name = None;
         }
         self.max_workers = flags.max_workers;
+        self.check_kind(flags)?;
         Ok(self)
     }
 

@@ -5,8 +5,9 @@ use std::path::Path;
 use plyscale_results::{Folder, Limits, Manifest, Series};
 use toml::Spanned;
 
-use super::{Experiment, Keys, SeriesKeys, Shape, Value};
+use super::{Experiment, Keys, SeriesKeys, Shape, Value, matches};
 use crate::Error;
+use crate::matches::openings;
 use crate::plan::describe::profile_argument;
 use crate::work::FROZEN_SUITE;
 
@@ -15,23 +16,30 @@ impl Experiment {
         let folder = Folder::open(dir).map_err(Error::refused)?;
         let manifest = folder.manifest();
         let asked = manifest.series.iter().filter(|series| !series.automatic);
-        let keys = Keys {
+        let mut keys = Keys {
             name: Some(manifest.name.clone()),
             description: Some(manifest.description.clone()),
-            suite: Some(Value::one(dir.join(FROZEN_SUITE).display())),
+
             skip_bad: !manifest.suite.skipped.is_empty(),
-            positions: Some(list(manifest.positions.iter().map(|position| &position.id))),
+
             seed: Some(Value::one(manifest.seed)),
             timeline: manifest.timeline.as_ref().map(Value::one),
             timeout: Some(Value::one(manifest.task_timeout_seconds)),
             warmup: Some(Value::one(manifest.warmup_seconds)),
             launcher: manifest.launcher.as_ref().map(|words| list(words.iter())),
             oversubscribe: manifest.oversubscribe,
-            series: asked
-                .map(|series| Spanned::new(0..0, keys_of(series, manifest, dir)))
-                .collect(),
             ..Keys::default()
         };
+        if manifest.holds_matches() {
+            keys.openings = Some(Value::one(dir.join(openings::FROZEN).display()));
+            let tables = asked.filter_map(|series| matches::keys_of(series, dir));
+            keys.matches = tables.map(|table| Spanned::new(0..0, table)).collect();
+        } else {
+            keys.suite = Some(Value::one(dir.join(FROZEN_SUITE).display()));
+            keys.positions = Some(list(manifest.positions.iter().map(|position| &position.id)));
+            keys.series =
+                asked.map(|series| Spanned::new(0..0, keys_of(series, manifest, dir))).collect();
+        }
         Ok(Self { keys, suite_name: Some(manifest.suite.name.clone()), ..Self::default() })
     }
 
@@ -39,9 +47,13 @@ impl Experiment {
     pub(super) fn with_frozen_suite(mut self) -> Self {
         let frozen =
             Folder::open(&self.dir).ok().map(|folder| folder.manifest().suite.name.clone());
-        let named = self.keys.suite.as_ref().and_then(|suite| suite.word().ok());
+        let (key, copy) = match self.keys.matches.is_empty() {
+            true => (&mut self.keys.suite, FROZEN_SUITE),
+            false => (&mut self.keys.openings, openings::FROZEN),
+        };
+        let named = key.as_ref().and_then(|suite| suite.word().ok());
         if frozen.is_some() && frozen.as_deref() == named {
-            self.keys.suite = Some(Value::one(self.dir.join(FROZEN_SUITE).display()));
+            *key = Some(Value::one(self.dir.join(copy).display()));
             self.suite_name = frozen;
         }
         self

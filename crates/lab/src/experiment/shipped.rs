@@ -20,8 +20,7 @@ pub fn list() -> Vec<(&'static str, String)> {
         let description =
             table.get("description").and_then(toml::Value::as_str).unwrap_or_default();
         // Other TOML files there are machine profiles.
-        table
-            .contains_key("series")
+        (table.contains_key("series") || table.contains_key("match"))
             .then_some((path.strip_suffix(".toml")?, description.trim().to_owned()))
     };
     FILES.iter().filter_map(describe).collect()

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use std::path::{self, Path};
 
 use plyscale_engine::{Config, ConfigError, Depth, Kind, Registry, Setting};
-use plyscale_results::{Limits, Profile, file_stem};
+use plyscale_results::{Limits, Profile, TimeControl, file_stem};
 
 use super::MAX_SERIES;
 use super::words::{self, Limit};
@@ -27,6 +27,7 @@ pub struct Choice {
     depth: Option<Limit>,
     nodes: Option<Limit>,
     movetime: Option<Limit>,
+    clock: Option<TimeControl>,
 }
 
 impl Choice {
@@ -51,6 +52,7 @@ impl Choice {
             depth: at("depth", &self.depth)?.map(|depth| depth as u8),
             nodes: at("nodes", &self.nodes)?,
             movetime_ms: at("movetime", &self.movetime)?,
+            clock: self.clock,
         };
         if limits == Limits::default() {
             return Err("nothing ends the search: give depth, nodes or movetime".into());
@@ -123,6 +125,10 @@ pub fn choices(
     product.times(limits("movetime", &keys.movetime, MOVETIMES)?, |choice, limit| {
         choice.movetime = Some(limit)
     })?;
+    let clocks = experiment.optional("clock", &keys.clock, |value| {
+        value.words()?.iter().map(|word| words::clock(word)).collect()
+    })?;
+    product.times(clocks, |choice, clock| choice.clock = Some(clock))?;
     Ok(product.choices)
 }
 

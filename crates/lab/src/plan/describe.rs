@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use plyscale_engine::{self as engine, Checked, Config, ConfigError, Registry};
-use plyscale_results::{Family, Profile, Series, Source};
+use plyscale_results::{Family, Point, Profile, Series, Source};
 
 use crate::Task;
 
@@ -65,6 +65,17 @@ pub fn config(
         timeline: task.is_timeline(),
         ..Config::default()
     })
+}
+
+/// What one side of a match runs. It is not pinned, since games are played side by side.
+pub fn player(
+    side: &Series,
+    point: &Point,
+    launcher: Option<Vec<String>>,
+    dir: &Path,
+) -> Result<Config, ConfigError> {
+    let task = Task { series: side.name.clone(), workers: point.workers, repeat: 1 };
+    Ok(Config { pin: false, ..config(side, &task, launcher, dir)? })
 }
 
 /// What `--simulate` takes for a profile of the results folder `dir`.

@@ -2,11 +2,11 @@
 
 mod choices;
 pub(crate) mod describe;
-mod expand;
+pub(crate) mod expand;
 pub(crate) mod here;
-mod names;
+pub(crate) mod names;
 pub(crate) mod roster;
-mod words;
+pub(crate) mod words;
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
@@ -20,6 +20,7 @@ use roster::Roster;
 
 use crate::experiment::{SeriesKeys, Value};
 use crate::machine::sha256;
+use crate::matches::{self, plan::Matchmaker};
 use crate::work::FROZEN_SUITE;
 use crate::{Error, Experiment};
 
@@ -63,6 +64,19 @@ impl Plan {
                 keys.options.get(OVERSUBSCRIBE).is_some_and(|value| value.word() == Ok("true"));
             plan.manifest.oversubscribe |= option || keys.oversubscribe == Some(true);
         }
+        let mut matchmaker = Matchmaker {
+            experiment,
+            registry,
+            expander: &mut expander,
+            size: &mut size,
+            games: &plan.suite,
+        };
+        for table in &experiment.keys.matches {
+            let offset = table.span().start;
+            for series in matchmaker.series(table.get_ref(), offset)? {
+                roster.add(series).map_err(|cause| experiment.refuse_at(offset, cause))?;
+            }
+        }
         drafts.iter().try_for_each(|draft| roster.add_baselines(draft)).map_err(Error::Refused)?;
         plan.manifest.series = roster.series;
         plan.manifest.series.sort_by_key(|series| !series.automatic);
@@ -70,7 +84,7 @@ impl Plan {
         if let Some(most) = experiment.max_workers.filter(|_| !expander.left_out.is_empty()) {
             let counts =
                 expander.left_out.iter().map(usize::to_string).collect::<Vec<_>>().join(", ");
-            if drafts.is_empty() {
+            if plan.manifest.series.is_empty() {
                 return Err(Error::refused(format!(
                     "no series has {most} workers or fewer; choose some with --workers"
                 )));
@@ -88,40 +102,33 @@ impl Plan {
 
     fn without_series(experiment: &Experiment) -> Result<Self, Error> {
         let keys = &experiment.keys;
-        let given = keys.suite.clone().unwrap_or_else(|| Value::one(DEFAULT_SUITE));
-        let name = experiment.interpret("suite", &given, Value::word)?;
-        let source = if name.starts_with("builtin:") {
-            name.into()
-        } else {
-            experiment.resolve(&given, name)
+        let seed = experiment
+            .optional("seed", &keys.seed, |value| words::number(value.word()?, 0..=u64::MAX))?
+            .unwrap_or(1);
+        let mut suite = match keys.matches.is_empty() {
+            true => Positions::of_suite(experiment)?,
+            false => matches::plan::games(experiment, seed)?,
         };
-        let bytes = experiment.interpret("suite", &given, |_| {
-            Suite::source_bytes(&source).map_err(|e| e.to_string())
-        })?;
-        let suite = Suite::from_bytes(&source.display().to_string(), &bytes, keys.skip_bad)
-            .map_err(Error::refused)?;
-        let skipped: Vec<_> = suite.skipped.iter().map(ToString::to_string).collect();
-        let warnings = suite.warnings.iter().map(ToString::to_string);
-        let warnings =
-            warnings.chain(skipped.iter().map(|line| format!("left out {line}"))).collect();
-
+        suite.warnings.extend(suite.record.skipped.iter().map(|line| format!("left out {line}")));
+        let name = suite.record.name.clone();
         let suite_stem =
             Path::new(name.trim_start_matches("builtin:")).file_stem().unwrap_or_default();
+        let default_name =
+            if keys.matches.is_empty() { suite_stem.to_string_lossy() } else { "match".into() };
         let timeline =
             |value: &Value| words::positions_named(&[value.word()?.to_owned()], &suite.entries);
         let timeout = |value| {
             words::seconds(value)
                 .and_then(|s| if s > 0.0 { Ok(s) } else { Err("it is zero".into()) })
         };
-        let seed = |value: &Value| words::number(value.word()?, 0..=u64::MAX);
+
         let manifest = Manifest {
-            name: keys.name.clone().unwrap_or_else(|| suite_stem.to_string_lossy().into_owned()),
+            name: keys.name.clone().unwrap_or_else(|| default_name.into_owned()),
             description: keys.description.as_deref().unwrap_or_default().trim().to_owned(),
-            seed: experiment.optional("seed", &keys.seed, seed)?.unwrap_or(1),
+            seed,
             suite: SuiteRecord {
-                name: experiment.suite_name.clone().unwrap_or_else(|| name.to_owned()),
-                sha256: sha256(&bytes),
-                skipped,
+                name: experiment.suite_name.clone().unwrap_or_else(|| name.clone()),
+                ..suite.record
             },
             timeline: experiment
                 .optional("timeline", &keys.timeline, timeline)?
@@ -136,13 +143,13 @@ impl Plan {
             launcher: experiment.optional("launcher", &keys.launcher, words::command)?,
             ..Manifest::default()
         };
-        let files = [(FROZEN_SUITE.to_owned(), bytes)].into();
+
         Ok(Self {
             manifest,
-            warnings,
+            warnings: suite.warnings,
             suite: suite.entries,
             experiment_text: experiment.frozen_text(),
-            files,
+            files: [suite.file].into(),
         })
     }
 
@@ -208,16 +215,50 @@ impl Plan {
     }
 }
 
+/// What an experiment searches, or the games that it may play.
+pub(crate) struct Positions {
+    pub entries: Vec<Entry>,
+    pub record: SuiteRecord,
+    /// The copy to freeze, with its path in the folder.
+    pub file: (String, Vec<u8>),
+    pub warnings: Vec<String>,
+}
+
+impl Positions {
+    fn of_suite(experiment: &Experiment) -> Result<Self, Error> {
+        let keys = &experiment.keys;
+        let given = keys.suite.clone().unwrap_or_else(|| Value::one(DEFAULT_SUITE));
+        let name = experiment.interpret("suite", &given, Value::word)?;
+        let source = if name.starts_with("builtin:") {
+            name.into()
+        } else {
+            experiment.resolve(&given, name)
+        };
+        let bytes = experiment.interpret("suite", &given, |_| {
+            Suite::source_bytes(&source).map_err(|e| e.to_string())
+        })?;
+        let suite = Suite::from_bytes(&source.display().to_string(), &bytes, keys.skip_bad)
+            .map_err(Error::refused)?;
+        let skipped = suite.skipped.iter().map(ToString::to_string).collect();
+        Ok(Self {
+            entries: suite.entries,
+            record: SuiteRecord { name: name.to_owned(), sha256: sha256(&bytes), skipped },
+            file: (FROZEN_SUITE.to_owned(), bytes),
+            warnings: suite.warnings.iter().map(ToString::to_string).collect(),
+        })
+    }
+}
+
 /// Counts a plan as it grows, so that one past the limits is refused before it fills memory.
 #[derive(Default)]
-struct Size {
+pub(crate) struct Size {
     series: usize,
     tasks: usize,
     rows: usize,
 }
 
 impl Size {
-    fn add(&mut self, series: &Series, positions: usize) -> Result<(), Error> {
+    pub fn add(&mut self, series: &Series, positions: usize) -> Result<(), Error> {
         let tasks = series.points.len() * series.repeats as usize;
         *self = Self {
             series: self.series + 1,

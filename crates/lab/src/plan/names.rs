@@ -38,11 +38,12 @@ fn traits(series: &Series) -> Vec<Trait> {
 fn limits_word(series: &Series) -> String {
     match uniform_limits(series) {
         None => "weak".into(),
-        Some(Limits { depth, nodes, movetime_ms }) => {
+        Some(Limits { depth, nodes, movetime_ms, clock }) => {
             let words = [
                 depth.map(|n| format!("d{n}")),
                 nodes.map(|n| format!("n{n}")),
                 movetime_ms.map(|n| format!("{n}ms")),
+                clock.map(|clock| format!("{clock}s")),
             ];
             words.into_iter().flatten().collect::<Vec<_>>().join("-")
         }

@@ -17,6 +17,17 @@ pub fn unlikeness(a: &Series, b: &Series) -> Option<&'static str> {
     unlike_search(a, b)
         .or((a.points.iter().any(clash) || both_uniform.is_some_and(|(a, b)| a != b))
             .then_some("limit"))
+        .or_else(|| unlike_contest(a, b))
+}
+
+fn unlike_contest(a: &Series, b: &Series) -> Option<&'static str> {
+    let (a, b) = a.contest.as_ref().zip(b.contest.as_ref())?;
+    let differences = [
+        (unlikeness(&a.opponent, &b.opponent).is_some(), "opponent"),
+        (a.adjudicate != b.adjudicate, "rule on adjudication"),
+        (a.margin_ms != b.margin_ms, "margin"),
+    ];
+    differences.into_iter().find_map(|(differs, what)| differs.then_some(what))
 }
 
 fn unlike_search(a: &Series, b: &Series) -> Option<&'static str> {
@@ -46,6 +57,7 @@ pub fn absorb(series: &mut Series, other: &Series, suite: &[Entry]) {
     }
     series.repeats = series.repeats.max(other.repeats);
     series.automatic &= other.automatic;
+    series.contest.clone_from(&other.contest);
     if other.labelled {
         (series.label, series.labelled) = (other.label.clone(), true);
     }
@@ -79,8 +91,16 @@ impl Roster<'_> {
                 &series.profile,
                 uniform_limits(&series).is_none().then_some(limits),
             );
-            series.name +=
-                &format!("-{}", &sha256(&serde_json::to_vec(&settings).expect("it is JSON"))[..6]);
+            let mut bytes = serde_json::to_vec(&settings).expect("it is JSON");
+            if let Some(contest) = &series.contest {
+                let (opponent, rules) =
+                    (&contest.opponent, (contest.adjudicate, contest.margin_ms));
+                bytes.extend(
+                    serde_json::to_vec(&(&opponent.chosen_options, &opponent.profile, rules))
+                        .expect("it is JSON"),
+                );
+            }
+            series.name += &format!("-{}", &sha256(&bytes)[..6]);
         }
         let name = series.name.clone();
         match self.series.iter_mut().find(|other| other.name == name) {

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ops::RangeInclusive;
 
 use plyscale_notation::Entry;
+use plyscale_results::TimeControl;
 
 use crate::error::suggest;
 use crate::experiment::{Shape, Value};
@@ -83,6 +84,35 @@ pub fn seconds(value: &Value) -> Result<f64, String> {
         word.parse().ok().or_else(|| Some(humantime::parse_duration(word).ok()?.as_secs_f64()));
     let seconds = seconds.filter(|seconds| (0.0..=LONGEST_SECONDS).contains(seconds));
     seconds.ok_or_else(|| format!("`{word}` is not a time of up to a year, such as 90s, 10m or 2h"))
+}
+
+/// `BASE`, `BASE+INCREMENT` or `MOVES/BASE+INCREMENT`, in seconds.
+pub fn clock(word: &str) -> Result<TimeControl, String> {
+    let read = || {
+        let (moves, times) =
+            word.split_once('/').map_or((None, word), |(moves, rest)| (Some(moves), rest));
+        let (base, increment) = times.split_once('+').unwrap_or((times, "0"));
+        let micros = |text: &str| {
+            let seconds = text
+                .trim()
+                .parse::<f64>()
+                .ok()
+                .filter(|seconds| (0.0..=86_400.0).contains(seconds))?;
+            Some((seconds * 1e6).round() as u64)
+        };
+        Some(TimeControl {
+            moves: moves
+                .map(|moves| number(moves, 1..=1000))
+                .transpose()
+                .ok()?
+                .map(|moves| moves as u32),
+            base_micros: micros(base).filter(|&micros| micros > 0)?,
+            increment_micros: micros(increment)?,
+        })
+    };
+    read().ok_or_else(|| {
+        format!("`{word}` is not a clock in seconds of up to a day, such as 2+0.02 or 40/60")
+    })
 }
 
 /// A command line, or a list of its words.

@@ -65,35 +65,10 @@ impl Attempt<'_> {
     }
 
     fn order(&self) -> Result<Order, Error> {
-        let Runner { folder, entries, machine, node_use, .. } = self.runner;
+        let Runner { folder, entries, .. } = self.runner;
         let Assignment { task, positions, launcher } = self.assignment;
         let (series, point) = task.locate(folder.manifest());
         let measured = series.source == Source::Measured;
-        let options: Vec<_> =
-            series.chosen_options.iter().map(|(key, value)| format!("{key}={value}")).collect();
-        let blank = Row {
-            series: series.name.clone(),
-            algorithm: series.algorithm.clone(),
-            eval: series.eval.clone(),
-            variant: series.variant.clone(),
-            source: series.source,
-            workers: task.workers,
-            repeat: task.repeat,
-            limit_depth: point.limits.depth,
-            limit_nodes: point.limits.nodes,
-            limit_ms: point.limits.movetime_ms,
-            options: options.join(" "),
-            profile: series
-                .profile
-                .as_ref()
-                .map(|profile| profile.name.clone())
-                .unwrap_or_default(),
-            host: machine.host.clone(),
-            build: self.build.to_owned(),
-            cpu: machine.cpu.clone(),
-            node_use: node_use.filter(|_| measured),
-            ..Row::default()
-        };
         let warmup = Duration::from_secs_f64(folder.manifest().warmup_seconds);
         Ok(Order {
             config: describe::config(series, task, launcher.clone(), folder.path())
@@ -102,7 +77,7 @@ impl Attempt<'_> {
             oversubscribe: folder.manifest().oversubscribe,
             warmup: (measured && !warmup.is_zero()).then_some(warmup),
             entries: positions.iter().map(|&index| entries[index].clone()).collect(),
-            blank,
+            blank: self.runner.blank_row(task, self.build),
         })
     }
 

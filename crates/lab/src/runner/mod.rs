@@ -2,6 +2,7 @@
 
 mod attempt;
 mod child;
+mod games;
 mod process;
 mod protocol;
 mod rows;
@@ -20,8 +21,9 @@ use plyscale_results::{Failure, Folder, Machine, NodeUse, Row, RowWriter, Source
 pub use protocol::TASK_COMMAND;
 
 use crate::machine::sha256;
+use crate::matches::openings;
 use crate::work::FROZEN_SUITE;
-use crate::{Assignment, Binary, Error, Ledger, interrupt, this_machine};
+use crate::{Assignment, Binary, Error, Ledger, Task, interrupt, this_machine};
 
 /// A task that took longer is made safe from a power cut before the next begins.
 const WORTH_SYNCING: Duration = Duration::from_secs(1);
@@ -40,7 +42,7 @@ pub enum Sink {
 pub struct Runner {
     pub machine: Machine,
     pub node_use: Option<NodeUse>,
-    /// How many simulations may run at once; at first, one for each granted core.
+    /// How many simulations or games may run at once; at first, one for each granted core.
     pub jobs: usize,
     folder: Folder,
     binary: Binary,
@@ -59,22 +61,10 @@ struct Shift<'a> {
 
 impl Runner {
     pub fn new(folder: Folder, binary: Binary) -> Result<Self, Error> {
-        let (path, manifest) = (folder.path().join(FROZEN_SUITE), folder.manifest());
-        let bytes = Suite::source_bytes(&path).map_err(Error::refused)?;
-        let suite =
-            Suite::from_bytes(&path.display().to_string(), &bytes, true).map_err(Error::refused)?;
-        let mut wanted = manifest.positions.iter().peekable();
-        let entries = suite
-            .entries
-            .into_iter()
-            .filter(|entry| wanted.next_if(|next| next.id == entry.id).is_some());
-        let entries: Vec<_> = entries.collect();
-        if sha256(&bytes) != manifest.suite.sha256 || entries.len() != manifest.positions.len() {
-            return Err(Error::refused(format!(
-                "{} has changed since the experiment was frozen",
-                path.display()
-            )));
-        }
+        let entries = match folder.manifest().holds_matches() {
+            true => openings::of_folder(&folder)?,
+            false => frozen_suite(&folder)?,
+        };
         let machine = this_machine();
         Ok(Self { jobs: machine.granted_cores, machine, node_use: None, folder, binary, entries })
     }
@@ -94,6 +84,9 @@ impl Runner {
     /// Ctrl-C or SIGTERM ends the running tasks and gives [`Error::Interrupted`].
     pub fn run(&self, assignments: &[Assignment], sink: Sink) -> Result<Vec<Failure>, Error> {
         let _deferral = interrupt::Deferral::begin();
+        if self.folder.manifest().holds_matches() {
+            return self.play_all(assignments, sink);
+        }
         let series_of = |assignment: &Assignment| assignment.task.locate(self.folder.manifest()).0;
         let all: BTreeMap<_, _> = assignments
             .iter()
@@ -107,6 +100,7 @@ impl Runner {
             runs: (sink == Sink::Runs).then(|| self.folder.append()).transpose()?.map(Mutex::new),
             progress: progress_bar(
                 assignments.iter().map(|assignment| assignment.positions.len() as u64).sum(),
+                "searches",
             ),
             failures: Mutex::default(),
             broken: AtomicBool::new(false),
@@ -122,6 +116,38 @@ impl Runner {
             shift.runs.map_or(Ok(()), |runs| runs.into_inner().expect("no holder panics").sync());
         outcome.and(synced.map_err(Error::from))?;
         Ok(shift.failures.into_inner().expect("no holder panics"))
+    }
+
+    /// What all the rows of a task have in common.
+    fn blank_row(&self, task: &Task, build: &str) -> Row {
+        let Self { folder, machine, node_use, .. } = self;
+        let (series, point) = task.locate(folder.manifest());
+        let measured = series.source == Source::Measured;
+        let options: Vec<_> =
+            series.chosen_options.iter().map(|(key, value)| format!("{key}={value}")).collect();
+        Row {
+            series: series.name.clone(),
+            algorithm: series.algorithm.clone(),
+            eval: series.eval.clone(),
+            variant: series.variant.clone(),
+            source: series.source,
+            workers: task.workers,
+            repeat: task.repeat,
+            limit_depth: point.limits.depth,
+            limit_nodes: point.limits.nodes,
+            limit_ms: point.limits.movetime_ms,
+            options: options.join(" "),
+            profile: series
+                .profile
+                .as_ref()
+                .map(|profile| profile.name.clone())
+                .unwrap_or_default(),
+            host: machine.host.clone(),
+            build: build.to_owned(),
+            cpu: machine.cpu.clone(),
+            node_use: node_use.filter(|_| measured),
+            ..Row::default()
+        }
     }
 
     fn share(&self, assignments: &[&Assignment], jobs: usize, shift: &Shift) -> Result<(), Error> {
@@ -186,13 +212,35 @@ impl Runner {
 }
 
 /// It draws only on a terminal, and only when a result arrives, so it takes no time from a search.
-fn progress_bar(searches: u64) -> ProgressBar {
-    let style = ProgressStyle::with_template("{bar:24} {pos}/{len} searches{left}  {wide_msg}");
+fn progress_bar(count: u64, noun: &'static str) -> ProgressBar {
+    let style = ProgressStyle::with_template("{bar:24} {pos}/{len} {prefix}{left}  {wide_msg}");
     let left = |state: &ProgressState, out: &mut dyn fmt::Write| {
         if state.pos() > 0 {
             let _ = write!(out, ", {:#} left", HumanDuration(state.eta()));
         }
     };
-    ProgressBar::new(searches)
+    ProgressBar::new(count)
+        .with_prefix(noun)
         .with_style(style.expect("the template is valid").with_key("left", left))
+}
+
+/// One entry for each of the manifest's positions.
+fn frozen_suite(folder: &Folder) -> Result<Vec<Entry>, Error> {
+    let (path, manifest) = (folder.path().join(FROZEN_SUITE), folder.manifest());
+    let bytes = Suite::source_bytes(&path).map_err(Error::refused)?;
+    let suite =
+        Suite::from_bytes(&path.display().to_string(), &bytes, true).map_err(Error::refused)?;
+    let mut wanted = manifest.positions.iter().peekable();
+    let entries = suite
+        .entries
+        .into_iter()
+        .filter(|entry| wanted.next_if(|next| next.id == entry.id).is_some());
+    let entries: Vec<_> = entries.collect();
+    if sha256(&bytes) != manifest.suite.sha256 || entries.len() != manifest.positions.len() {
+        return Err(Error::refused(format!(
+            "{} has changed since the experiment was frozen",
+            path.display()
+        )));
+    }
+    Ok(entries)
 }

@@ -3,8 +3,9 @@
 use std::fs;
 use std::path::Path;
 
-use plyscale_results::{Error as StorageError, Folder, Limits, Manifest};
+use plyscale_results::{Error as StorageError, Folder, Limits, Manifest, Series};
 
+use crate::matches::openings;
 use crate::plan::describe::profile_argument;
 use crate::work::FROZEN_SUITE;
 use crate::{Error, Task};
@@ -32,18 +33,27 @@ pub fn scratch_folder(
     };
     for series in &mut manifest.series {
         series.positions.truncate(1);
-        if let Some(profile) = series.profile.as_mut().filter(|profile| profile.file.is_some()) {
-            profile.file = Some(profile_argument(profile, real.path()));
-        }
-        for point in &mut series.points {
-            point.limits = Limits {
-                depth: Some(point.limits.depth.unwrap_or(DEPTH).min(DEPTH)),
-                ..Limits::default()
-            };
-        }
+        make_shallow(series, real.path());
     }
+    let frozen = if manifest.holds_matches() { openings::FROZEN } else { FROZEN_SUITE };
     let folder = Folder::create(dir, manifest)?;
-    fs::copy(real.path().join(FROZEN_SUITE), dir.join(FROZEN_SUITE))
-        .map_err(StorageError::at(dir))?;
+    fs::copy(real.path().join(frozen), dir.join(frozen)).map_err(StorageError::at(dir))?;
     Ok((folder, tasks.iter().map(|task| Task { repeat: 1, ..task.clone() }).collect()))
+}
+
+/// Its profile stays in the `real` folder.
+fn make_shallow(series: &mut Series, real: &Path) {
+    if let Some(profile) = series.profile.as_mut().filter(|profile| profile.file.is_some()) {
+        profile.file = Some(profile_argument(profile, real));
+    }
+    for point in &mut series.points {
+        point.limits = Limits {
+            depth: Some(point.limits.depth.unwrap_or(DEPTH).min(DEPTH)),
+            ..Limits::default()
+        };
+    }
+    if let Some(contest) = &mut series.contest {
+        contest.adjudicate = true;
+        make_shallow(&mut contest.opponent, real);
+    }
 }

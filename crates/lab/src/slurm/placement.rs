@@ -34,11 +34,11 @@ impl<'a> Placement<'a> {
             return Err(no_such_partition(site, named, shared));
         };
         let holds_all = |partition: &Partition| {
-            let measured = all.iter().filter(|series| series.source == Source::Measured);
             // A refusal should name the largest count.
-            let mut points = measured
+            let mut points = all
+                .iter()
                 .flat_map(|series| series.points.iter().rev().map(move |point| (series, point)));
-            points.try_for_each(|(series, point)| partition.shape_for(series, point).map(drop))
+            points.try_for_each(|(series, point)| partition.shape_of_task(series, point).map(drop))
         };
         let measuring =
             *candidates.iter().find(|partition| holds_all(partition).is_ok()).unwrap_or(first);
@@ -99,8 +99,30 @@ impl Partition {
             .map_or(1, |each| (table_mb(series) + processes * PROCESS_MB).div_ceil(each))
     }
 
+    /// The smallest job for a search, or for either side of a game. `None` for a simulation.
+    pub(super) fn shape_of_task(
+        &self,
+        series: &Series,
+        point: &Point,
+    ) -> Result<Option<Shape>, Error> {
+        let is_launched =
+            |side: &Series| side.family == Family::Ranks && side.source == Source::Measured;
+        if series.contest.as_ref().is_some_and(|contest| is_launched(&contest.opponent)) {
+            return Err(Error::refused(format!(
+                "in series `{}` the opponent has MPI ranks; on a cluster only the player may",
+                series.name
+            )));
+        }
+        let Some((side, widest)) = series.widest_side(point) else { return Ok(None) };
+        let shape = self.shape_for(side, widest)?;
+        Ok(Some(match shape.nodes {
+            1 => self.shape(1, shape.cores.max(series.cores(point))),
+            _ => shape,
+        }))
+    }
+
     /// The smallest job that can measure `point`.
-    pub(super) fn shape_for(&self, series: &Series, point: &Point) -> Result<Shape, Error> {
+    fn shape_for(&self, series: &Series, point: &Point) -> Result<Shape, Error> {
         let (title, cores) = (self.title(), self.cores());
         let refuse = |cause: String| {
             Err(Error::refused(format!(

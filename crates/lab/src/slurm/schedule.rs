@@ -1,6 +1,6 @@
 //! Laying the missing work out as jobs, within the site's limits and the budget.
 
-use plyscale_results::{Series, Source};
+use plyscale_results::Series;
 
 use super::items::{Item, Share, largest_shape, points_within, shares, waves_and_shapes};
 use super::placement::Placement;
@@ -102,10 +102,9 @@ impl<'a> Planner<'a> {
         let mut items = Vec::new();
         for assignment in missing {
             let (series, point) = assignment.task.locate(manifest);
-            let measured = series.source == Source::Measured;
-            let shape =
-                measured.then(|| self.placement.measuring.shape_for(series, point)).transpose()?;
-            let (seconds, basis) = estimator.allowance(assignment);
+            let shape = self.placement.measuring.shape_of_task(series, point)?;
+            let (seconds, basis) =
+                estimator.allowance(assignment, shape.as_ref().map_or(1, |shape| shape.cores));
             items.push(Item { task: &assignment.task, series, point, shape, seconds, basis });
         }
         Ok(items)

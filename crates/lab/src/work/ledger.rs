@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use plyscale_results::stats::Standings;
 use plyscale_results::{Folder, Manifest, Row, Status};
 
 use crate::{Assignment, Error, Task};
@@ -22,6 +23,7 @@ pub struct Ledger {
     times: HashMap<(String, usize), (f64, usize)>,
     makers: HashMap<String, BTreeSet<Maker>>,
     recorded_timelines: BTreeSet<(String, usize)>,
+    standings: Standings,
 }
 
 impl Ledger {
@@ -41,7 +43,11 @@ impl Ledger {
             .iter()
             .enumerate()
             .map(|(index, position)| (position.id.clone(), index));
-        let mut ledger = Self { indices: indices.collect(), ..Self::default() };
+        let mut ledger = Self {
+            indices: indices.collect(),
+            standings: Standings::new(manifest),
+            ..Self::default()
+        };
         let Some(folder) = folder else { return Ok(ledger) };
         folder.for_each_row(|row| {
             if !ignored.contains(&row.series) {
@@ -64,9 +70,11 @@ impl Ledger {
 
     fn enter(&mut self, row: Row) {
         let Some(&index) = self.indices.get(&row.position) else { return };
+        self.standings.add(&row);
         if row.status.is_finished() {
+            let spent = row.seconds.unwrap_or(0.0) + row.opponent_seconds.unwrap_or(0.0);
             let (seconds, rows) = self.times.entry((row.series.clone(), row.workers)).or_default();
-            (*seconds, *rows) = (*seconds + row.seconds.unwrap_or(0.0), *rows + 1);
+            (*seconds, *rows) = (*seconds + spent, *rows + 1);
             self.makers
                 .entry(row.series.clone())
                 .or_default()
@@ -110,6 +118,13 @@ impl Ledger {
                 .filter(|_| !recorded)
                 .filter_map(|id| self.index_of(id))
                 .collect();
+        }
+        if self
+            .standings
+            .of(&task.series, task.workers)
+            .is_some_and(|standing| standing.is_decided())
+        {
+            return Vec::new();
         }
         let statuses = self.statuses.get(task).map_or(&[][..], Vec::as_slice);
         let status = |index: usize| statuses.get(index).copied().flatten();

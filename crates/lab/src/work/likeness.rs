@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use plyscale_results::{Manifest, Series, Source};
+use plyscale_results::{Manifest, Series};
 
 use super::Ledger;
 use crate::{Assignment, Binary, Error};
@@ -32,7 +32,8 @@ impl Ledger {
     ) -> Result<(), Error> {
         let build = binary.build_of(series)?;
         // Simulated time does not depend on the processor that computes it.
-        let cpu = cpu.filter(|_| series.source == Source::Measured);
+        let cpu =
+            cpu.filter(|_| series.points.iter().any(|point| series.widest_side(point).is_some()));
         let baselines: BTreeSet<_> = series.points.iter().map(|point| &point.baseline).collect();
         for name in [&series.name].into_iter().chain(baselines) {
             for maker in self.makers(name) {

@@ -39,7 +39,8 @@ pub fn series_to_redo(
         }
         for series in meant {
             names.insert(series.name.clone());
-            names.extend(series.points.iter().map(|point| point.baseline.clone()));
+            let baselines = series.points.iter().map(|point| point.baseline.clone());
+            names.extend(baselines.filter(|name| !name.is_empty()));
         }
     }
     Ok(names.into_iter().collect())
@@ -48,6 +49,11 @@ pub fn series_to_redo(
 /// The folder's manifest with the plan's series added.
 pub fn extended(folder: &Folder, plan: &Plan, redo: &[String]) -> Result<Manifest, Error> {
     let (old, new, dir) = (folder.manifest(), &plan.manifest, folder.path().display());
+    if old.holds_matches() != new.holds_matches() {
+        return Err(Error::refused(format!(
+            "{dir} cannot hold both matches and searches; choose another --out"
+        )));
+    }
     if old.suite.sha256 != new.suite.sha256 {
         let which = if old.suite.name == new.suite.name {
             "another version of the suite"

@@ -65,6 +65,15 @@ impl Game {
         text + "\n\n"
     }
 
+    /// The least PGN that reads back as this game: its moves on one line, after a `FEN` tag if need be.
+    pub fn bare_pgn(&self) -> String {
+        let (start, mut words) =
+            (self.start_fen(), self.rewound().numbered_line(&self.uci_moves()));
+        let needs_tag = words.is_empty() || start != Game::start().fen();
+        words.push("*\n".into());
+        (if needs_tag { tag_line("FEN", &start) } else { String::new() }) + &words.join(" ")
+    }
+
     /// As [`Game::san_line`], with move numbers: `["3... Nf6", "4. O-O", "Be7"]`.
     pub fn numbered_line(&self, line: &[impl AsRef<str>]) -> Vec<String> {
         let now = self.position();

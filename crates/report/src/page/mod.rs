@@ -3,7 +3,9 @@
 mod setup;
 
 use minijinja::{Environment, Value};
+use plyscale_results::Folder;
 use serde::Serialize;
+pub use setup::Setup;
 
 use crate::cautions::Caution;
 use crate::plot::Figure;
@@ -24,14 +26,22 @@ const ESCAPED_BYTES: usize = 6;
 struct Page<'a> {
     title: String,
     descriptions: Vec<String>,
-    measured: bool,
-    simulated: bool,
-    cautions: &'a [Caution],
-    findings: Vec<String>,
-    incidents: Table,
+    holds_matches: bool,
     figures: Vec<Shown<'a>>,
-    tables: Vec<Table>,
-    setups: Vec<setup::Setup>,
+    #[serde(flatten)]
+    contents: Contents<'a>,
+}
+
+/// What a page says, apart from its figures.
+#[derive(Serialize)]
+pub struct Contents<'a> {
+    pub measured: bool,
+    pub simulated: bool,
+    pub cautions: &'a [Caution],
+    pub findings: Vec<String>,
+    pub incidents: Table,
+    pub tables: Vec<Table>,
+    pub setups: Vec<Setup>,
 }
 
 #[derive(Serialize)]
@@ -47,10 +57,33 @@ pub fn render(
     view: &View,
     cautions: &[Caution],
     incidents: Table,
-    mut tables: Vec<Table>,
+    tables: Vec<Table>,
     figures: &[(Figure, String)],
 ) -> Result<String, Error> {
-    let manifests = view.study.folders.iter().map(|folder| folder.manifest());
+    let names = folder_names(view.study.folders);
+    let contents = Contents {
+        measured: view.entries.iter().any(|entry| !entry.is_simulated()),
+        simulated: view.entries.iter().any(|entry| entry.is_simulated()),
+        cautions,
+        findings: findings::findings(view),
+        incidents,
+        tables,
+        setups: names
+            .iter()
+            .enumerate()
+            .map(|(folder, name)| setup::setup(view, folder, name))
+            .collect(),
+    };
+    fill(view.study.folders, contents, figures)
+}
+
+pub fn fill(
+    folders: &[Folder],
+    contents: Contents,
+    figures: &[(Figure, String)],
+) -> Result<String, Error> {
+    let Contents { incidents, mut tables, .. } = contents;
+    let manifests = folders.iter().map(|folder| folder.manifest());
     let mut room = FIGURE_BYTES;
     let figures = figures.iter().map(|(figure, svg)| Shown {
         name: &figure.name,
@@ -64,22 +97,16 @@ pub fn render(
     tables.retain(|table| !table.rows.is_empty());
     tables.truncate(MAX_TABLES);
     let share = TABLE_BYTES / (tables.len() + 1);
-    let names = folder_names(view.study.folders);
     let page = Page {
         title: text::list(&text::distinct(manifests.clone().map(|m| text::printable(&m.name)))),
         descriptions: text::distinct(manifests.map(|m| m.description.chars().take(4000).collect())),
-        measured: view.entries.iter().any(|entry| !entry.is_simulated()),
-        simulated: view.entries.iter().any(|entry| entry.is_simulated()),
-        cautions,
-        findings: findings::findings(view),
-        incidents: fitted(incidents, share),
+        holds_matches: folders.iter().any(|folder| folder.manifest().holds_matches()),
         figures: figures.collect(),
-        tables: tables.into_iter().map(|table| fitted(table, share)).collect(),
-        setups: names
-            .iter()
-            .enumerate()
-            .map(|(folder, name)| setup::setup(view, folder, name))
-            .collect(),
+        contents: Contents {
+            incidents: fitted(incidents, share),
+            tables: tables.into_iter().map(|table| fitted(table, share)).collect(),
+            ..contents
+        },
     };
     // The name's ending turns on escaping.
     Environment::new()

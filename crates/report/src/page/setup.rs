@@ -1,7 +1,7 @@
 //! The set-up of each folder, as a reader would need it to repeat the experiment.
 
 use plyscale_results::stats::Case;
-use plyscale_results::{Build, Invocation, NodeUse, Source};
+use plyscale_results::{Build, Invocation, Manifest, NodeUse, Source};
 use serde::Serialize;
 
 use crate::text;
@@ -19,10 +19,10 @@ pub fn setup(view: &View, folder: usize, name: &str) -> Setup {
     let cases = curves.flat_map(|curve| &curve.cases);
     let measured = cases.clone().filter(|case| case.series.source == Source::Measured);
     let all = |items: &mut dyn Iterator<Item = String>| text::list(&text::distinct(items));
-    let of_runs = |fact: fn(&Invocation) -> String| all(&mut manifest.invocations().map(fact));
+
     let suite = &manifest.suite;
     let positions = text::counted(manifest.positions.len(), "position");
-    let facts = [
+    let facts = vec![
         ("Suite", format!("{}, {positions}", suite.name)),
         ("Suite's SHA-256", suite.sha256.clone()),
         ("Limits", all(&mut cases.clone().map(|case| text::limits(case.point.limits)))),
@@ -39,32 +39,47 @@ pub fn setup(view: &View, folder: usize, name: &str) -> Setup {
             all(&mut cases.filter_map(|case| Some(case.series.profile.as_ref()?.name.clone()))),
         ),
         ("Hardware counters", view.study.folders[folder].counters_absent().unwrap_or_default()),
-        ("Started", of_runs(|run| run.started.clone())),
-        (
-            "Started from",
-            of_runs(|run| {
-                let cores = format!("{} granted", text::counted(run.machine.granted_cores, "core"));
-                text::distinct([run.machine.host.clone(), run.machine.os.clone(), cores]).join(", ")
-            }),
-        ),
-        ("Command", of_runs(|run| run.command.join(" "))),
-        ("Build", of_runs(|run| build(&run.build))),
-        (
-            "Compiler",
-            of_runs(|run| {
-                text::distinct(
-                    [&run.build.compiler, &run.build.target, &run.build.flags].map(String::clone),
-                )
-                .join(", ")
-            }),
-        ),
-        ("MPI", of_runs(|run| run.build.mpi.clone().unwrap_or_default())),
-        ("Seed", manifest.seed.to_string()),
     ];
-    let known = facts.into_iter().filter(|fact| !fact.1.is_empty());
-    Setup {
-        name: text::printable(name),
-        facts: known.map(|(what, fact)| (what, text::printable(&fact))).collect(),
+    Setup::new(manifest, name, facts)
+}
+
+impl Setup {
+    /// `facts`, and then those of the commands that wrote the folder.
+    pub fn new(manifest: &Manifest, name: &str, mut facts: Vec<(&'static str, String)>) -> Self {
+        let of_runs = |fact: fn(&Invocation) -> String| {
+            text::list(&text::distinct(manifest.invocations().map(fact)))
+        };
+        facts.extend([
+            ("Started", of_runs(|run| run.started.clone())),
+            (
+                "Started from",
+                of_runs(|run| {
+                    let cores =
+                        format!("{} granted", text::counted(run.machine.granted_cores, "core"));
+                    text::distinct([run.machine.host.clone(), run.machine.os.clone(), cores])
+                        .join(", ")
+                }),
+            ),
+            ("Command", of_runs(|run| run.command.join(" "))),
+            ("Build", of_runs(|run| build(&run.build))),
+            (
+                "Compiler",
+                of_runs(|run| {
+                    text::distinct(
+                        [&run.build.compiler, &run.build.target, &run.build.flags]
+                            .map(String::clone),
+                    )
+                    .join(", ")
+                }),
+            ),
+            ("MPI", of_runs(|run| run.build.mpi.clone().unwrap_or_default())),
+            ("Seed", manifest.seed.to_string()),
+        ]);
+        let known = facts.into_iter().filter(|fact| !fact.1.is_empty());
+        Setup {
+            name: text::printable(name),
+            facts: known.map(|(what, fact)| (what, text::printable(&fact))).collect(),
+        }
     }
 }
 

@@ -11,6 +11,7 @@ mod losses;
 mod score_check;
 mod searches;
 mod simulator_error;
+mod standing;
 mod study;
 mod summary;
 
@@ -20,5 +21,6 @@ pub use comparison::{Comparison, Verdict};
 pub use losses::Losses;
 pub use searches::{Iteration, Measure, Searches, Selection};
 pub use simulator_error::SimulatorError;
+pub use standing::{Conduct, Faults, Standing, Standings};
 pub use study::{Case, Curve, Incident, Study};
 pub use summary::{MIN_TIMED_SECONDS, Summary};

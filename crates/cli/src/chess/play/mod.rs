@@ -44,7 +44,10 @@ pub fn run(args: Args, registry: &Registry) -> anyhow::Result<()> {
     };
     let mut sitting = Sitting {
         session: Session::open(registry, &config).map_err(engine_error)?,
-        limits: args.limits.given().unwrap_or(Limits { movetime: Some(DEFAULT_MOVETIME), ..Limits::default() }),
+        limits: args
+            .limits
+            .given()
+            .unwrap_or(Limits { movetime: Some(DEFAULT_MOVETIME), ..Limits::default() }),
         keepsake: Keepsake::default(),
         human: args.colour.unwrap_or(game.position().turn()),
         game,

@@ -37,7 +37,8 @@ fn search(
     overhead: Duration,
 ) -> anyhow::Result<Outcome> {
     let go = &turn.go;
-    let budget = Budget::new(go.clock(game.position().turn()), go.movetime, overhead).filter(|_| !go.infinite);
+    let budget = Budget::new(go.clock(game.position().turn()), go.movetime, overhead)
+        .filter(|_| !go.infinite);
     let mut budget = budget.map(|budget| budget.less(turn.received.elapsed()));
     if let Some(Budget { soft, hard }) = budget.take_if(|_| go.ponder) {
         let turn = Arc::clone(turn);
@@ -62,7 +63,8 @@ fn search(
         let totals = totals(nodes, times.iter().sum());
         let is_unheard =
             say(format!("info depth {depth} score {} {totals}{line}", score_text(*score))).is_err();
-        let saves_clock = budget.is_some_and(|budget| budget.is_better_saved(iteration, &times, is_forced));
+        let saves_clock =
+            budget.is_some_and(|budget| budget.is_better_saved(iteration, &times, is_forced));
         if is_unheard || saves_clock {
             turn.stop.request();
         }

@@ -1,0 +1,187 @@
+//! Elo match by match, and against workers, depth, nodes and time.
+
+use plyscale_results::Limits;
+use plyscale_results::stats::elo::Elo;
+
+use super::Match;
+use crate::plot::{Axis, Figure, Look, Mark, Panel, Pen, Point, Scale, Unit};
+use crate::text;
+
+const MOST_MATCHES_LISTED: usize = 40;
+const MOST_CURVES: usize = 26;
+const MOST_OPPONENTS: usize = 12;
+const INTERVALS: &str = "Bars are 95% intervals over pairs of games.";
+
+/// What varies along a curve.
+struct Sweep {
+    name: &'static str,
+    title: &'static str,
+    axis: fn() -> Axis,
+    x: fn(&Match) -> Option<f64>,
+    /// The workers and limits that the matches of one curve share.
+    fixed: fn(&Match) -> (usize, Limits),
+    /// Whether a single match is worth a figure.
+    stands_alone: fn(&Match) -> bool,
+}
+
+const SWEEPS: [Sweep; 4] = [
+    Sweep {
+        name: "elo-by-workers",
+        title: "Elo against workers",
+        axis: || Axis::new("Workers", Scale::Log2, Unit::Whole).reaching(1.0),
+        x: |each| Some(each.point.workers as f64),
+        fixed: |each| (1, each.point.limits),
+        stands_alone: |each| each.point.workers > 1,
+    },
+    Sweep {
+        name: "elo-by-depth",
+        title: "Elo against depth",
+        axis: || Axis::new("Depth", Scale::Linear, Unit::Whole),
+        x: |each| each.point.limits.depth.map(f64::from),
+        fixed: |each| (each.point.workers, Limits { depth: None, ..each.point.limits }),
+        stands_alone: |_| false,
+    },
+    Sweep {
+        name: "elo-by-nodes",
+        title: "Elo against nodes",
+        axis: || Axis::new("Nodes searched a move", Scale::Log10, Unit::Count),
+        x: |each| each.standing.conduct[0].nodes_per_move(),
+        fixed: |each| {
+            (each.point.workers, Limits { depth: None, nodes: None, ..each.point.limits })
+        },
+        stands_alone: |_| false,
+    },
+    Sweep {
+        name: "elo-by-time",
+        title: "Elo against time",
+        axis: || Axis::new("Time used a move", Scale::Log10, Unit::Seconds),
+        x: |each| each.standing.conduct[0].seconds_per_move(),
+        fixed: |each| {
+            (each.point.workers, Limits { movetime_ms: None, clock: None, ..each.point.limits })
+        },
+        stands_alone: |_| false,
+    },
+];
+
+pub fn all(matches: &[Match]) -> Vec<Figure> {
+    let opponents = text::distinct(matches.iter().map(Match::opponent));
+    let mut figures = Vec::new();
+    let mut add = |name: &str, drawn: &mut dyn Iterator<Item = Figure>| {
+        figures.extend(drawn.take(MOST_OPPONENTS).zip(1..).map(|(figure, number)| Figure {
+            name: if number == 1 { name.into() } else { format!("{name}-{number}") },
+            ..figure
+        }));
+    };
+    for sweep in &SWEEPS {
+        add(
+            sweep.name,
+            &mut opponents.iter().filter_map(|opponent| curves(sweep, matches, opponent)),
+        );
+    }
+    add("elo", &mut overview(matches).into_iter());
+    figures
+}
+
+/// A match won or lost throughout has only one end of an interval, which stands in for it.
+fn point(x: f64, of: &Match) -> Option<Point> {
+    let Elo { value, low, high } = of.standing.elo();
+    let flag = match (value, low, high) {
+        (None, Some(_), _) => Some("won every game: this is a lower bound"),
+        (None, ..) => Some("lost every game: this is an upper bound"),
+        (_, None, _) | (.., None) => Some("the interval is open on one side"),
+        _ => of.is_unfinished().then_some("some games missing"),
+    };
+    let y = value.or(low).or(high)?;
+    Some(Point { x, y, interval: value.map(|_| (low.unwrap_or(y), high.unwrap_or(y))), flag })
+}
+
+fn elo_axis(marks: &[Mark]) -> Axis {
+    let ends = marks.iter().flat_map(|mark| &mark.points).filter_map(|point| point.interval);
+    ends.fold(Axis::from_zero("Elo above the opponent", Unit::Number), |axis, (low, high)| {
+        axis.reaching(low).reaching(high)
+    })
+}
+
+/// Elo against different opponents has different zeros, so each opponent has its own figure.
+fn curves(sweep: &Sweep, matches: &[Match], opponent: &str) -> Option<Figure> {
+    let label = |each: &Match| {
+        let (workers, limits) = (sweep.fixed)(each);
+        let point = plyscale_results::Point { workers, limits, ..Default::default() };
+        text::printable(
+            &text::distinct([each.label.clone(), each.series.conditions(&point)]).join(", "),
+        )
+    };
+    let faced = || matches.iter().filter(|each| each.opponent() == opponent);
+    let players = text::distinct(matches.iter().map(|each| each.label.clone()));
+    let mut marks = Vec::new();
+    for (index, name) in text::distinct(faced().map(label)).into_iter().enumerate() {
+        let curve: Vec<_> = faced().filter(|each| label(each) == name).collect();
+        let mut points: Vec<_> =
+            curve.iter().filter_map(|each| point((sweep.x)(each)?, each)).collect();
+        points.sort_by(|a, b| a.x.total_cmp(&b.x));
+        let varies =
+            points.first().zip(points.last()).is_some_and(|(first, last)| first.x < last.x);
+        if varies || curve.iter().any(|each| (sweep.stands_alone)(each)) {
+            // A player keeps its pen from figure to figure, unless it has two curves in this one.
+            let own = players.iter().position(|player| *player == curve[0].label).unwrap_or(0);
+            let look = |number| Look::Curve(Pen::series(number, curve[0].is_simulated()));
+            let is_taken = marks.iter().any(|mark: &Mark| mark.look == look(own));
+            marks.push(Mark::new(
+                &name,
+                curve[0].source(),
+                look(if is_taken { players.len() + index } else { own }),
+                points,
+            ));
+        }
+    }
+    let left_out = if marks.len() > MOST_CURVES {
+        format!(" Only the first {MOST_CURVES} players are drawn.")
+    } else {
+        String::new()
+    };
+    marks.truncate(MOST_CURVES);
+    let (x, y) = ((sweep.axis)(), elo_axis(&marks));
+    let xs = marks.iter().flat_map(|mark| &mark.points).map(|point| point.x).chain(x.reach.clone());
+    let ends = [xs.clone().reduce(f64::min)?, xs.reduce(f64::max)?];
+    marks.insert(0, Mark::guide("level with the opponent", ends.map(|x| (x, 0.0))));
+    let panel = Some(Panel::new(x, y, marks)).filter(Panel::has_data)?;
+    let caption = format!("Each point is one match against {opponent}. {INTERVALS}{left_out}");
+    Some(Figure::new(sweep.title, caption, vec![panel]).subtitled(format!("against {opponent}")))
+}
+
+fn overview(matches: &[Match]) -> Option<Figure> {
+    let listed = &matches[..matches.len().min(MOST_MATCHES_LISTED)];
+    let shared = |of: fn(&Match) -> String| {
+        <[String; 1]>::try_from(text::distinct(listed.iter().map(of))).ok()
+    };
+    let (names, subtitle): (Vec<_>, _) =
+        match (shared(|each| each.opponent()), shared(|each| each.player())) {
+            (Some([opponent]), _) => {
+                (listed.iter().map(Match::player).collect(), format!("against {opponent}"))
+            }
+            (_, Some([player])) => {
+                (listed.iter().map(|each| format!("against {}", each.opponent())).collect(), player)
+            }
+            _ => (listed.iter().map(Match::title).collect(), String::new()),
+        };
+    let mark = |(place, each): (usize, &Match)| {
+        let look = Look::Curve(Pen::series(0, each.is_simulated()).unjoined());
+        Some(
+            Mark::new(&each.title(), each.source(), look, vec![point(place as f64, each)?])
+                .unlisted(),
+        )
+    };
+    let marks: Vec<_> = listed.iter().enumerate().filter_map(mark).collect();
+    let panel = Panel::new(Axis::names("", names), elo_axis(&marks), marks).sideways();
+    let left_out = if listed.len() < matches.len() {
+        format!(" Only the first {} matches are drawn.", listed.len())
+    } else {
+        String::new()
+    };
+    let figure = Figure::new(
+        "Elo in each match",
+        format!("{INTERVALS}{left_out}"),
+        vec![Some(panel).filter(Panel::has_data)?],
+    );
+    Some(figure.subtitled(subtitle))
+}
