@@ -4,6 +4,7 @@ mod support;
 mod client;
 mod endgames;
 mod knowledge;
+mod matches;
 mod outside;
 mod perft;
 mod play;

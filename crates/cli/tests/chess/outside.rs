@@ -30,7 +30,7 @@ fn outcome_of(command: &mut Command) -> Outcome {
 }
 
 /// An engine with no options, which runs `on_go` when asked to search.
-fn scripted(on_go: &str) -> (tempfile::TempDir, std::path::PathBuf) {
+pub fn scripted(on_go: &str) -> (tempfile::TempDir, std::path::PathBuf) {
     let script = format!(
         "#!/bin/sh\nwhile read -r word rest; do case $word in\n\
          uci) echo uciok;;\nisready) echo readyok;;\ngo) {on_go};;\nquit) exit;;\nesac; done\n"

@@ -1,6 +1,9 @@
+use std::io::{BufRead, BufReader};
+use std::process::{Command, Stdio};
+
 use crate::client::Client;
 use crate::scratch_file;
-use crate::support::{plyscale, stderr_of_failing};
+use crate::support::{plyscale, stderr_of_failing, stdout_of};
 
 fn play(flags: &[&str], script: &str) -> String {
     Client::of(plyscale().args(["play", "--depth", "3"]).args(flags)).finish(script)
@@ -70,4 +73,21 @@ fn saving_adds_to_the_file_and_a_bad_path_loses_nothing() {
         stderr_of_failing(plyscale().args(["play", "--pgn", "no/such/folder.pgn"]), 2)
             .contains("cannot write")
     );
+}
+
+#[test]
+fn ctrl_c_saves_the_game() {
+    let (_folder, path) = scratch_file("game.pgn", "");
+    let mut command = plyscale();
+    command.args(["play", "--moves", "e4 e5", "--pgn"]).arg(&path);
+    let mut sitting = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let _open_input = sitting.stdin.take();
+    let mut shown = BufReader::new(sitting.stdout.take().unwrap());
+    let mut heard = Vec::new();
+    while !heard.ends_with(b"\n>") {
+        assert!(shown.read_until(b'>', &mut heard).unwrap() > 0);
+    }
+    stdout_of(Command::new("sh").args(["-c", &format!("kill -INT {}", sitting.id())]));
+    assert_eq!(sitting.wait().unwrap().code(), Some(1));
+    assert!(std::fs::read_to_string(&path).unwrap().ends_with("1. e4 e5 *\n\n"));
 }

@@ -179,3 +179,28 @@ fn the_scripts_of_a_dry_run_can_be_sent_by_hand_once() {
     desk.wait(true);
     desk.assert_complete(4);
 }
+
+#[test]
+fn submitted_matches_reach_their_report_with_the_games_of_a_local_run() {
+    let Some(slurm) = Slurm::shared() else { return };
+    let desk = Desk::on(slurm);
+    desk.write(
+        "games.toml",
+        "openings = 'suite.epd'\ngames = 4\ntimeout = '60s'\n[[match]]\ndepth = 2\nopponent = 'minimax'\n\
+         player = ['alphabeta depth=3', 'alphabeta loop workers=4 simulate=bridges2']",
+    );
+    desk.succeeds("run games.toml --out local");
+    desk.succeeds("submit games.toml --site bridges2 --account abc --out out");
+    desk.wait(true);
+
+    let games = |rows: Vec<Row>| -> BTreeMap<_, _> {
+        rows.into_iter()
+            .map(|row| ((row.series, row.position), (row.moves, row.result.unwrap())))
+            .collect()
+    };
+    let rows = desk.assert_complete(8);
+    assert!(rows.iter().all(|row| row.node_use == Some(NodeUse::Exclusive)));
+    assert_eq!(games(rows), games(desk.rows("local")));
+    assert_eq!(desk.read("out/games.pgn").matches("[Result ").count(), 8);
+    assert_has(&desk.read("out/report.html"), "simulated Elo");
+}
