@@ -6,6 +6,7 @@ mod experiments;
 mod failure;
 mod reports;
 mod searching;
+mod training;
 
 use std::process::ExitCode;
 
@@ -37,6 +38,7 @@ enum Command {
     Cluster(cluster::Command),
     #[command(flatten)]
     Chess(chess::Command),
+    Train(training::Train),
 }
 
 /// Runs the command line of this process with the variants in `registry`.
@@ -48,5 +50,6 @@ pub fn main(registry: Registry) -> ExitCode {
         Command::Reports(command) => command.run(&registry),
         Command::Cluster(command) => command.run(&registry),
         Command::Chess(command) => command.run(&registry),
+        Command::Train(command) => command.run(),
     })
 }

@@ -86,7 +86,7 @@ impl Checker {
             let Some(text) = random.choice(game.legal_moves()) else { break };
             game.play(&text).expect("the move is legal");
         }
-        // Many workers search many more nodes than one, and playouts make each node slow.
+        // Many workers search many more nodes than one, and the other evaluators make each node slow.
         let cost = config.workers.div_ceil(16) * if config.eval.is_some() { 16 } else { 1 };
         let serial_nodes = (log_uniform(random, SERIAL_NODES) / cost) as u64 + 1;
         let cut_short_at = (random.u8(..4) == 0).then(|| random.u64(1..=serial_nodes));
@@ -105,7 +105,7 @@ impl Checker {
         let algorithms: Vec<_> = Algorithm::ALL.into_iter().filter(suits).collect();
         let mut config = Config {
             algorithm: algorithms[random.usize(..algorithms.len())],
-            eval: (random.u8(..10) == 0).then_some(Eval::Anneal),
+            eval: (random.u8(..10) == 0).then(|| Eval::ALL[random.usize(1..Eval::ALL.len())]),
             variant: variant.name.to_owned(),
             options: [("hash".to_owned(), "1".to_owned())].into(),
             simulate: simulated.then(|| PROFILE.to_owned()),
@@ -231,8 +231,8 @@ impl Schedule {
 
 impl fmt::Display for Schedule {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Config { algorithm, eval, variant, workers, options, simulate, .. } = &self.config;
-        write!(f, "{algorithm}, {}, {variant}, workers={workers}", eval.unwrap_or_default())?;
+        let Config { algorithm, variant, workers, options, simulate, .. } = &self.config;
+        write!(f, "{algorithm}, {}, {variant}, workers={workers}", self.config.eval_or_default())?;
         options.iter().try_for_each(|(key, value)| write!(f, " {key}={value}"))?;
         if let Some(profile) = simulate {
             let [memory, network] = self.latency_factors;

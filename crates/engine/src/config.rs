@@ -1,52 +1,15 @@
 //! What to run.
 
 use std::collections::BTreeMap;
-use std::fmt;
-use std::str::FromStr;
 
 use plyscale_runtime::{Family, SERIAL, Variant};
 use plyscale_search::Algorithm;
 use plyscale_sim::Profile;
 use serde::{Deserialize, Serialize};
 
-use crate::ConfigError;
+use crate::{ConfigError, Eval};
 
 pub const MOST_WORKERS: usize = 4096;
-
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
-)]
-#[serde(rename_all = "lowercase")]
-pub enum Eval {
-    #[default]
-    Heatmap,
-    Anneal,
-}
-
-impl Eval {
-    /// In the order of their discriminants.
-    pub const ALL: [Eval; 2] = [Eval::Heatmap, Eval::Anneal];
-
-    pub const fn name(self) -> &'static str {
-        ["heatmap", "anneal"][self as usize]
-    }
-}
-
-impl fmt::Display for Eval {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.pad(self.name())
-    }
-}
-
-impl FromStr for Eval {
-    type Err = ConfigError;
-    fn from_str(word: &str) -> Result<Eval, ConfigError> {
-        let found = Self::ALL.into_iter().find(|eval| eval.name() == word);
-        found.ok_or_else(|| {
-            ConfigError::unknown("eval", "evaluator", word, &Self::ALL.map(Eval::name))
-        })
-    }
-}
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -91,6 +54,10 @@ impl Default for Config {
 }
 
 impl Config {
+    pub fn eval_or_default(&self) -> Eval {
+        self.eval.unwrap_or(Eval::default_for(self.algorithm))
+    }
+
     /// Reads an algorithm's name.
     pub fn algorithm_named(word: &str) -> Result<Algorithm, ConfigError> {
         let found = Algorithm::ALL.into_iter().find(|algorithm| algorithm.name() == word);

@@ -87,7 +87,7 @@ impl Registry {
         });
         let checked = Checked {
             config: config.clone(),
-            eval: config.eval.unwrap_or_default(),
+            eval: config.eval_or_default(),
             family: variant.family,
             ranks: config.workers / threads,
             threads,

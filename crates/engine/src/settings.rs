@@ -1,17 +1,15 @@
 //! The options that don't belong to a variant, and the search set-up that they describe.
 
-use std::sync::Arc;
-
 use plyscale_runtime::{Kind, Options, Placement, Process, Recording, Setting};
-use plyscale_search::{Algorithm, Anneal, Order, Setup, Switches, Table};
+use plyscale_search::{Algorithm, Order, Setup, Switches, Table};
 
-use crate::{Checked, Config, ConfigError, Error, Eval, knowledge};
+use crate::{Checked, Config, ConfigError, Error, knowledge};
 
 const SMALLEST_TABLE_BYTES: usize = 256 << 10;
 const ON: Kind = Kind::Choice(&["true", "false"]);
 const OFF: Kind = Kind::Choice(&["false", "true"]);
 
-const fn number(
+pub(crate) const fn number(
     name: &'static str,
     about: &'static str,
     default: u32,
@@ -35,11 +33,6 @@ const ORDER: Setting = Setting {
     about: "the order in which alphabeta tries moves",
     kind: Kind::Choice(&["best", "reversed", "random"]),
 };
-const ANNEAL: [Setting; 3] = [
-    number("playouts", "playouts for each leaf", 2, 1, 64),
-    number("playout_length", "plies in a playout", 2, 1, 32),
-    number("temperature", "centipawns of loss that halve a proposed move's chance", 16, 0, 10_000),
-];
 
 /// The settings that `config` has whatever its variant.
 pub(crate) fn general(config: &Config) -> Vec<Setting> {
@@ -52,9 +45,7 @@ pub(crate) fn general(config: &Config) -> Vec<Setting> {
         about,
         kind: if on { ON } else { OFF },
     }));
-    if config.eval == Some(Eval::Anneal) {
-        settings.extend(ANNEAL);
-    }
+    settings.extend(config.eval_or_default().settings());
     settings.extend(knowledge::SETTINGS);
     settings
 }
@@ -111,14 +102,7 @@ impl Checked {
         let options = self.values();
         Ok(Setup {
             algorithm: self.config.algorithm,
-            evaluator: match self.eval {
-                Eval::Heatmap => None,
-                Eval::Anneal => {
-                    let [playouts, length, temperature] =
-                        ANNEAL.map(|setting| options.number(setting.name));
-                    Some(Arc::new(Anneal { playouts, length, temperature }))
-                }
-            },
+            evaluator: self.eval.evaluator(&options)?,
             order: match options.get(ORDER.name) {
                 Some("reversed") => Order::Reversed,
                 Some("random") => Order::Random,

@@ -24,13 +24,16 @@ pub struct Recording {
 }
 
 /// One thread's own state.
-#[derive(Default)]
 pub(crate) struct Seat {
     pub history: History,
     ledger: Mutex<Ledger>,
 }
 
 impl Seat {
+    fn new(setup: &Setup) -> Seat {
+        Seat { history: History::new(setup.algorithm), ledger: Mutex::default() }
+    }
+
     pub fn ledger(&self) -> MutexGuard<'_, Ledger> {
         self.ledger.lock().expect("a worker panicked")
     }
@@ -44,14 +47,14 @@ impl Process {
         variant: Variant,
         options: Options,
     ) -> Self {
-        let seats = (0..threads).map(|_| Seat::default()).collect();
+        let seats = (0..threads).map(|_| Seat::new(&setup)).collect();
         Process { setup, table, seats, variant, options, recording: Recording::default() }
     }
 
     /// Forgets all earlier searches. Each thread of `team` clears a part of the table, which on
     /// first use also spreads its pages over the threads' memory.
     pub fn clear(&mut self, team: &dyn Team) {
-        self.seats.fill_with(Seat::default);
+        self.seats.fill_with(|| Seat::new(&self.setup));
         team.on_each(&|member| self.table.clear_part(member.index(), team.size()));
     }
 }

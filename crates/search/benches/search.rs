@@ -5,6 +5,7 @@ use std::hint::black_box;
 
 use criterion::{BatchSize, Criterion, Throughput, criterion_group, criterion_main};
 use plyscale_search::cozy_chess::Board;
+use plyscale_search::nnue::{Network, Nnue};
 use plyscale_search::{
     Algorithm, Anneal, Depth, Entry, Evaluator, History, Move, Position, Root, Searcher, Setup,
     Sharing, Table, Window, WorkDone, perft,
@@ -42,7 +43,7 @@ fn moving(criterion: &mut Criterion) {
     });
     for algorithm in [Algorithm::Alphabeta, Algorithm::Pvs] {
         let (setup, root) = (Setup::new(algorithm), Root::new(&[board()]));
-        let (table, history) = (Table::new(0), History::new());
+        let (table, history) = (Table::new(0), History::new(algorithm));
         let mut searcher = Searcher::new(&setup, &root, &table, &history);
         let node = searcher.root_node(Depth(4), Window::FULL);
         group.bench_function(format!("order/{algorithm}"), |b| {
@@ -59,9 +60,21 @@ fn evaluating(criterion: &mut Criterion) {
         b.iter(|| Position::new(black_box(position.board()).clone()).heatmap())
     });
     group.bench_function("heatmap/incremental", |b| b.iter(|| black_box(&position).heatmap()));
-    group.bench_function("anneal", |b| {
-        b.iter(|| anneal.evaluate(black_box(&position), &mut WorkDone::default()))
+    let nnue = Nnue::new(Network::built_in());
+    let children = position.legal_moves().into_iter().map(|mv| {
+        let mut child = position.clone();
+        child.play(mv);
+        child
     });
+    let children: Vec<_> = children.collect();
+    for (name, evaluator) in [("anneal", &anneal as &dyn Evaluator), ("nnue/incremental", &nnue)] {
+        let (mut evaluation, mut work) = (evaluator.start(), WorkDone::default());
+        evaluation.evaluate(&position, 0, &mut work);
+        let mut children = children.iter().cycle();
+        group.bench_function(name, |b| {
+            b.iter(|| evaluation.evaluate(children.next().unwrap(), 1, &mut WorkDone::default()))
+        });
+    }
 }
 
 /// Only a search makes entries.
@@ -76,7 +89,8 @@ fn an_entry() -> Entry {
         }
     }
     let (setup, root) = (Setup::new(Algorithm::Pvs), Root::new(&[board()]));
-    let (table, history, catch) = (Table::new(1 << 20), History::new(), Catch(Cell::new(None)));
+    let (table, history, catch) =
+        (Table::new(1 << 20), History::new(setup.algorithm), Catch(Cell::new(None)));
     let mut searcher = Searcher::new(&setup, &root, &table, &history);
     searcher.set_sharing(&catch);
     searcher.search(&searcher.root_node(Depth(5), Window::FULL)).unwrap();
@@ -107,7 +121,7 @@ fn searching(criterion: &mut Criterion) {
         let cleared = || {
             table.clear_part(0, 1);
             table.begin_search();
-            History::new()
+            History::new(algorithm)
         };
         let deepen = |history: &mut History| {
             let mut searcher = Searcher::new(&setup, &root, &table, history);

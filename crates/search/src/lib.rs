@@ -7,7 +7,8 @@
 //! use plyscale_search::{Algorithm, Depth, History, Root, Searcher, Setup, Table, Window};
 //!
 //! let root = Root::new(&[Default::default()]);
-//! let (setup, table, history) = (Setup::new(Algorithm::Minimax), Table::new(0), History::new());
+//! let setup = Setup::new(Algorithm::Minimax);
+//! let (table, history) = (Table::new(0), History::new(setup.algorithm));
 //! let mut searcher = Searcher::new(&setup, &root, &table, &history);
 //! let finding = searcher.search(&searcher.root_node(Depth(3), Window::FULL)).unwrap();
 //! assert_eq!(finding.line.len(), 3);
@@ -31,7 +32,7 @@ mod table;
 mod tablebase;
 
 pub use cozy_chess;
-pub use eval::{Anneal, Evaluator};
+pub use eval::{Anneal, Evaluation, Evaluator, Tally, nnue};
 pub use hooks::{Aborted, Referee, Searched, Sharing};
 pub use meter::{Access, Memory, Meter, Tracer, Visit, Work, WorkDone};
 pub use moves::{Line, Move};

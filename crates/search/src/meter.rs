@@ -25,11 +25,13 @@ pub enum Work {
     Evaluate,
     /// One proposed move in a playout.
     Propose,
+    /// Updating the network's hidden units and scoring them.
+    Network,
 }
 
 impl Work {
     /// In the order of their discriminants, each with its key in a machine profile.
-    pub const ALL: [(Work, &str); 10] = [
+    pub const ALL: [(Work, &str); 11] = [
         (Work::PieceMoves, "piece_moves"),
         (Work::Generate, "generate"),
         (Work::MakeMove, "make_move"),
@@ -40,6 +42,7 @@ impl Work {
         (Work::Probe, "probe"),
         (Work::Evaluate, "evaluate"),
         (Work::Propose, "propose"),
+        (Work::Network, "network"),
     ];
 }
 

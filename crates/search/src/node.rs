@@ -14,6 +14,8 @@ pub struct Node {
     pub window: Window,
     pub expected: Expected,
     pub(crate) evaluations: Evaluations,
+    /// A move so much better than the rest that `selective` searches it a ply deeper.
+    pub(crate) singular: Option<Move>,
 }
 
 /// How a node should turn out if the moves above it were well ordered: Knuth and Moore's three types.
@@ -52,6 +54,7 @@ impl Node {
                 Expected::All => Expected::Cut,
             },
             evaluations: [Score::DRAW, own, parent],
+            singular: None,
         }
     }
 }

@@ -3,7 +3,7 @@
 use cozy_chess::{BitBoard, Board, File, Piece, PieceMoves, Rank, Square};
 
 use crate::eval::Tally;
-use crate::{Move, Score};
+use crate::{Move, MoveList, Score};
 
 /// A legal position.
 #[derive(Clone, Debug)]
@@ -103,8 +103,20 @@ impl Position {
 
     /// Whether a legal move neither captures nor promotes.
     #[inline(always)]
-    pub(crate) fn is_quiet(&self, mv: Move) -> bool {
+    pub fn is_quiet(&self, mv: Move) -> bool {
         !self.noisy_targets(self.piece_at(mv.from())).has(mv.to())
+    }
+
+    #[inline(always)]
+    pub fn legal_moves(&self) -> MoveList {
+        let mut moves = MoveList::new();
+        self.board.generate_moves(|set| {
+            any_move(&set, set.to, |mv| {
+                moves.push(mv);
+                false
+            })
+        });
+        moves
     }
 
     pub(crate) fn has_moves(&self) -> bool {
@@ -182,13 +194,8 @@ mod tests {
         for _ in 0..400 {
             let mut position = Position::new(start.clone());
             for _ in 0..40 {
-                let mut moves = Vec::new();
-                position.board.generate_moves(|set| {
-                    moves.extend(set);
-                    false
-                });
-                let Some(mv) = random.choice(moves) else { break };
-                position.play(mv.into());
+                let Some(mv) = random.choice(position.legal_moves()) else { break };
+                position.play(mv);
                 assert_eq!(position.tally, Tally::of(&position.board), "{}", position.board);
             }
         }

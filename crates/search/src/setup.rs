@@ -102,6 +102,11 @@ switches! {
     razoring = true, from Selective: "try only captures near the horizon when far below alpha";
     futility = true, from Selective: "skip quiet moves near the horizon when well below alpha";
     late_move_pruning = true, from Selective: "skip the last quiet moves near the horizon";
+    exchange_pruning = true, from Selective: "skip moves near the horizon that give away material";
+    internal_reduction = true, from Selective: "search a ply less deeply where the table has no move";
+    singular_extension = true, from Selective: "search a ply deeper a move far better than the rest";
+    continuation = true, from Selective: "keep a history for each of the two moves before";
+    correction = true, from Selective: "correct the evaluation by its past errors with the same pawns";
 }
 
 /// All that fixes the tree, apart from its root and depth.

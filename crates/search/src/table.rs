@@ -123,6 +123,18 @@ impl Table {
         self.index(key) * Self::BUCKET_BYTES
     }
 
+    /// Starts fetching the key's bucket from memory.
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, key: u64) {
+        let _bucket = self.memory.as_ptr().wrapping_add(self.offset(key));
+        // SAFETY: every x86-64 processor has the instruction, and it faults on no address.
+        #[cfg(target_arch = "x86_64")]
+        unsafe {
+            use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+            _mm_prefetch::<_MM_HINT_T0>(_bucket.cast());
+        }
+    }
+
     /// The first word of the key's bucket, for timing memory.
     pub fn first_word(&self, key: u64) -> u64 {
         self.buckets()[self.index(key)][0].entry.load(Relaxed)

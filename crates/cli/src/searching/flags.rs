@@ -11,7 +11,7 @@ pub struct EngineFlags {
     /// minimax, alphabeta, pvs or selective
     #[arg(long, value_name = "A")]
     algorithm: Option<String>,
-    /// heatmap or anneal
+    /// heatmap, anneal or nnue [default: nnue for selective, and otherwise heatmap]
     #[arg(long, value_name = "E")]
     eval: Option<String>,
     /// How workers share the tree; `plyscale variants` lists them

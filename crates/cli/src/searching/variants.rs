@@ -22,8 +22,12 @@ impl Variants {
             ("--simulate", Config { simulate: Some(String::new()), ..plain() }),
             ("alphabeta", Config { algorithm: Algorithm::Alphabeta, ..plain() }),
             ("pvs and selective", Config { algorithm: Algorithm::Pvs, ..plain() }),
-            ("selective", Config { algorithm: Algorithm::Selective, ..plain() }),
+            (
+                "selective",
+                Config { algorithm: Algorithm::Selective, eval: Some(Eval::Heatmap), ..plain() },
+            ),
             ("anneal", Config { eval: Some(Eval::Anneal), ..plain() }),
+            ("nnue", Config { eval: Some(Eval::Nnue), ..plain() }),
         ];
         let mut listed = std::collections::HashSet::new();
         for (title, config) in groups {

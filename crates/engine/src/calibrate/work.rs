@@ -7,6 +7,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use plyscale_notation::Suite;
+use plyscale_search::nnue::{Network, Nnue};
 use plyscale_search::{
     Access, Algorithm, Anneal, Depth, History, Memory, Meter, Root, Searcher, Setup, Table, Window,
     Work, WorkDone,
@@ -32,6 +33,8 @@ pub(super) fn fit() -> Result<(PerWork, f64), Error> {
     let mut setups = Algorithm::ALL.map(Setup::new).to_vec();
     let anneal = Arc::new(Anneal { playouts: 2, length: 2, temperature: 16 });
     setups.push(Setup { evaluator: Some(anneal), ..Setup::new(Algorithm::Alphabeta) });
+    let nnue = Arc::new(Nnue::new(Network::built_in()));
+    setups.push(Setup { evaluator: Some(nnue), ..Setup::new(Algorithm::Selective) });
     let (mut samples, mut move_times) = (Vec::new(), Vec::new());
     for (name, count) in SUITES {
         for entry in Suite::read(name, false).map_err(Error::failed)?.entries.iter().take(count) {
@@ -51,7 +54,8 @@ pub(super) fn fit() -> Result<(PerWork, f64), Error> {
 
 fn nanos_to_make_a_move(root: &Root) -> f64 {
     const TIMES: usize = 100_000;
-    let (setup, table, history) = (Setup::new(Algorithm::Minimax), Table::new(0), History::new());
+    let setup = Setup::new(Algorithm::Minimax);
+    let (table, history) = (Table::new(0), History::new(setup.algorithm));
     let mut searcher = Searcher::new(&setup, root, &table, &history);
     let node = searcher.root_node(Depth(1), Window::FULL);
     let moves = searcher.moves(&node);
@@ -76,7 +80,7 @@ fn work_per_nanosecond(setup: &Setup, root: &Root) -> PerWork {
 
 /// Deepens to `depth` from a cleared state, and returns the seconds it took.
 fn search(setup: &Setup, root: &Root, depth: i32, meter: Option<&dyn Meter>) -> f64 {
-    let (table, history) = (Table::new(TABLE_BYTES), History::new());
+    let (table, history) = (Table::new(TABLE_BYTES), History::new(setup.algorithm));
     table.clear_part(0, 1);
     let mut searcher = Searcher::new(setup, root, &table, &history);
     searcher.set_meter(meter);

@@ -133,15 +133,24 @@ fn middlegames_keep_the_serial_score() {
 
 #[test]
 fn anneal_is_exact_too() {
+    assert_exact_with(Eval::Anneal, |config| {
+        let config = config.set("playouts", ANNEAL.playouts).set("playout_length", ANNEAL.length);
+        config.set("temperature", ANNEAL.temperature)
+    });
+}
+
+#[test]
+fn nnue_is_exact_too() {
+    assert_exact_with(Eval::Nnue, |config| config);
+}
+
+fn assert_exact_with(eval: Eval, with_options: fn(Config) -> Config) {
     let games = SHALLOW.iter().step_by(6).map(|(case, _)| case.game.clone());
-    let cases: Vec<_> = games.map(|game| by_reference(game, 3_000, Eval::Anneal).0).collect();
+    let cases: Vec<_> = games.map(|game| by_reference(game, 3_000, eval).0).collect();
     for (turn, config) in
         EXACT.into_iter().flat_map(each_variant).chain(EXACT.map(serial)).enumerate()
     {
-        let config = Config { eval: Some(Eval::Anneal), ..config }
-            .set("playouts", ANNEAL.playouts)
-            .set("playout_length", ANNEAL.length)
-            .set("temperature", ANNEAL.temperature);
+        let config = with_options(Config { eval: Some(eval), ..config });
         let (session, step) = (&mut open(&config), config.workers.min(3));
         cases
             .iter()

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use plyscale_engine::{Eval, Game};
 use plyscale_notation::uci_text;
+use plyscale_search::nnue::{Network, Nnue};
 use plyscale_search::{Anneal, Evaluator, WorkDone};
 use shakmaty::fen::Epd;
 use shakmaty::{Chess, EnPassantMode, Position};
@@ -88,9 +89,13 @@ impl Reference {
     fn evaluate(&self, position: &Chess) -> i32 {
         let fen = format!("{} 0 1", Epd::from_position(position, EnPassantMode::Always));
         let leaf = plyscale_search::Position::new(fen.parse().unwrap());
+        let afresh = |evaluator: &dyn Evaluator| {
+            evaluator.start().evaluate(&leaf, 0, &mut WorkDone::default()).0
+        };
         match self.eval {
             Eval::Heatmap => leaf.heatmap().0,
-            Eval::Anneal => ANNEAL.evaluate(&leaf, &mut WorkDone::default()).0,
+            Eval::Anneal => afresh(&ANNEAL),
+            Eval::Nnue => afresh(&Nnue::new(Network::built_in())),
         }
     }
 }

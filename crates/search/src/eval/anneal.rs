@@ -2,8 +2,7 @@
 
 use fastrand::Rng;
 
-use super::Evaluator;
-use crate::ordering::MoveList;
+use super::{Evaluation, Evaluator};
 use crate::{Move, Position, Score, Work, WorkDone};
 
 /// Moves proposed at each ply of a playout after the first draw.
@@ -43,13 +42,7 @@ fn choose(
     random: &mut Rng,
     work: &mut WorkDone,
 ) -> Option<Move> {
-    let mut moves = MoveList::new();
-    position.board().generate_moves(|set| {
-        crate::position::any_move(&set, set.to, |mv| {
-            moves.push(mv);
-            false
-        })
-    });
+    let moves = position.legal_moves();
     work.add(Work::Generate, 1);
     work.add(Work::Propose, PROPOSALS);
     if moves.is_empty() {
@@ -71,12 +64,18 @@ fn choose(
     Some(chosen)
 }
 
-impl Evaluator for Anneal {
-    fn evaluate(&self, position: &Position, work: &mut WorkDone) -> Score {
+impl Evaluation for Anneal {
+    fn evaluate(&mut self, position: &Position, _level: usize, work: &mut WorkDone) -> Score {
         let mut random = Rng::with_seed(position.board().hash());
         let total: i32 =
             (0..self.playouts).map(|_| self.playout(position, &mut random, work).0).sum();
         Score(total / self.playouts as i32)
+    }
+}
+
+impl Evaluator for Anneal {
+    fn start(&self) -> Box<dyn Evaluation> {
+        Box::new(*self)
     }
 
     fn effort(&self) -> u64 {

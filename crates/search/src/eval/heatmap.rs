@@ -2,7 +2,6 @@
 
 use cozy_chess::{Board, Color, Piece, Square};
 
-use super::squares::worth;
 use crate::Score;
 
 /// The phase of the starting material. A bare board has phase 0.
@@ -11,6 +10,8 @@ const PHASE_OF: [i32; Piece::NUM] = [0, 1, 1, 2, 4, 0];
 
 type BySquare<T> = [[[T; Square::NUM]; Piece::NUM]; Color::NUM];
 
+/// Middlegame and endgame centipawns for a white man.
+const WORTH: [[[i32; Square::NUM]; 2]; Piece::NUM] = include!("../../weights/heatmap.in");
 /// The endgame value in the high half and the middlegame value in the low, so one addition does both.
 static PACKED: BySquare<i32> = packed_table();
 /// Values already tapered for each phase and not yet divided by [`OPENING`].
@@ -18,14 +19,22 @@ static TAPERED: [BySquare<i16>; OPENING as usize + 1] = tapered_tables();
 
 /// The sum over all pieces, from one side's point of view.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Tally {
+pub struct Tally {
     packed: i32,
     phase: i32,
 }
 
 impl Tally {
+    /// The most that a man may be worth, for its tapered value to fit 16 bits.
+    pub const GREATEST_WORTH: i32 = i16::MAX as i32 / OPENING;
+
+    /// How much the middlegame tables count with these men on the board, from 0 to 1.
+    pub fn middlegame_share(men: impl Iterator<Item = Piece>) -> f32 {
+        men.map(|piece| PHASE_OF[piece as usize]).sum::<i32>().min(OPENING) as f32 / OPENING as f32
+    }
+
     /// From scratch, for the side to move.
-    pub fn of(board: &Board) -> Tally {
+    pub(crate) fn of(board: &Board) -> Tally {
         let mut tally = Tally { packed: 0, phase: 0 };
         for color in [!board.side_to_move(), board.side_to_move()] {
             tally = tally.for_opponent();
@@ -39,17 +48,17 @@ impl Tally {
     }
 
     #[inline(always)]
-    pub fn with_ours(self, color: Color, piece: Piece, square: Square) -> Tally {
+    pub(crate) fn with_ours(self, color: Color, piece: Piece, square: Square) -> Tally {
         self.changed(color, piece, square, 1, 1)
     }
 
     #[inline(always)]
-    pub fn without_ours(self, color: Color, piece: Piece, square: Square) -> Tally {
+    pub(crate) fn without_ours(self, color: Color, piece: Piece, square: Square) -> Tally {
         self.changed(color, piece, square, -1, -1)
     }
 
     #[inline(always)]
-    pub fn without_theirs(self, color: Color, piece: Piece, square: Square) -> Tally {
+    pub(crate) fn without_theirs(self, color: Color, piece: Piece, square: Square) -> Tally {
         self.changed(color, piece, square, 1, -1)
     }
 
@@ -62,40 +71,40 @@ impl Tally {
     }
 
     #[inline(always)]
-    pub fn for_opponent(self) -> Tally {
+    pub(crate) fn for_opponent(self) -> Tally {
         Tally { packed: -self.packed, ..self }
     }
 
     #[inline(always)]
-    pub fn score(self) -> Score {
+    pub(crate) fn score(self) -> Score {
         Self::round(self.fine())
     }
 
     /// The score before its last division. Fine values rank as their scores do.
     #[inline(always)]
-    pub fn fine(self) -> i32 {
+    pub(crate) fn fine(self) -> i32 {
         taper(self.packed, self.tapering_phase())
     }
 
     #[inline(always)]
-    pub fn round(fine: i32) -> Score {
+    pub(crate) fn round(fine: i32) -> Score {
         Score(fine / OPENING)
     }
 
     /// The least fine value that rounds to `score` or more.
     #[inline(always)]
-    pub fn least_fine(score: Score) -> i32 {
+    pub(crate) fn least_fine(score: Score) -> i32 {
         if score.0 > 0 { score.0 * OPENING } else { (score.0 - 1) * OPENING + 1 }
     }
 
     /// The fine value of a piece on each square, for moves that leave the material as it is.
     #[inline(always)]
-    pub fn fine_squares(self, color: Color) -> &'static [[i16; Square::NUM]; Piece::NUM] {
+    pub(crate) fn fine_squares(self, color: Color) -> &'static [[i16; Square::NUM]; Piece::NUM] {
         &TAPERED[self.tapering_phase() as usize][color as usize]
     }
 
     #[inline(always)]
-    pub fn has_at_most_one_minor(self) -> bool {
+    pub(crate) fn has_at_most_one_minor(self) -> bool {
         self.phase <= PHASE_OF[Piece::Bishop as usize]
     }
 
@@ -117,8 +126,7 @@ const fn packed_table() -> BySquare<i32> {
     let mut index = 0;
     while index < Piece::NUM * Square::NUM {
         let (piece, square) = (index / Square::NUM, index % Square::NUM);
-        let (middlegame, endgame) = worth(Piece::ALL[piece], square as i32 % 8, square as i32 / 8);
-        let packed = (endgame << 16) + middlegame;
+        let packed = (WORTH[piece][1][square] << 16) + WORTH[piece][0][square];
         table[Color::White as usize][piece][square] = packed;
         table[Color::Black as usize][piece][Square::ALL[square].flip_rank() as usize] = packed;
         index += 1;

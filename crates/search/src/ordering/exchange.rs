@@ -22,8 +22,19 @@ pub(crate) fn victim_value(position: &Position, mv: Move) -> i32 {
 /// Whether a capture or promotion loses material. Pins are ignored.
 #[inline(always)]
 pub(crate) fn loses_material(position: &Position, mv: Move) -> bool {
+    falls_short(position, mv, victim_value(position, mv))
+}
+
+/// Whether any move loses more than `slack`.
+#[inline(always)]
+pub(crate) fn loses_more_than(position: &Position, mv: Move, slack: i32) -> bool {
+    let won = if position.is_quiet(mv) { 0 } else { victim_value(position, mv) };
+    falls_short(position, mv, won + slack)
+}
+
+#[inline(always)]
+fn falls_short(position: &Position, mv: Move, won: i32) -> bool {
     let lands = mv.promotion().unwrap_or(position.piece_at(mv.from()));
-    let won = victim_value(position, mv);
     won < VALUE[lands as usize] && recaptures_win(position, mv, won, lands)
 }
 

@@ -6,7 +6,8 @@ use std::sync::atomic::{AtomicI16, AtomicU16};
 
 use cozy_chess::{Color, Piece, Square};
 
-use crate::{Depth, Memory, Move, Ply, Position};
+use super::sequels::{Arrival, Row, Sequels, arrival};
+use crate::{Algorithm, Depth, Memory, Move, Ply, Position};
 
 /// Scores stay within this of zero.
 const CEILING: i32 = 8192;
@@ -19,28 +20,25 @@ pub struct History {
     scores: ByMove<AtomicI16>,
     countermoves: ByMove<AtomicU16>,
     killers: [[AtomicU16; 2]; Ply::LIMIT],
+    /// Empty for the exact algorithms.
+    pub(crate) sequels: Sequels,
 }
 
 impl History {
-    pub fn new() -> History {
+    pub fn new(algorithm: Algorithm) -> History {
         History {
             scores: [const { [const { [const { AtomicI16::new(0) }; _] }; _] }; _],
             countermoves: [const { [const { [const { AtomicU16::new(0) }; _] }; _] }; _],
             killers: [const { [const { AtomicU16::new(0) }; _] }; _],
+            sequels: if algorithm.is_exact() { Sequels::default() } else { Sequels::new() },
         }
     }
 
-    /// Where the scores of one side's piece lie, and their size.
-    pub(crate) fn scores_at(color: Color, piece: Piece) -> (Memory, usize) {
-        let row = size_of::<[AtomicI16; Square::NUM]>();
-        let offset =
-            offset_of!(History, scores) + (color as usize * Piece::NUM + piece as usize) * row;
-        (Memory::History(offset), row)
-    }
-
+    /// The scores of `color`'s moves, and with `earlier` also their scores after those two moves.
     #[inline(always)]
-    pub(crate) fn score(&self, color: Color, piece: Piece, to: Square) -> i32 {
-        self.scores[color as usize][piece as usize][to as usize].load(Relaxed).into()
+    pub(crate) fn merits(&self, color: Color, earlier: Option<[Arrival; 2]>) -> Merits<'_> {
+        let own = self.scores[color as usize].as_flattened().try_into().expect("a row of arrivals");
+        Merits { own, color, sequels: earlier.map(|moves| (moves, self.sequels.after(moves))) }
     }
 
     #[inline(always)]
@@ -78,21 +76,50 @@ impl History {
             self.countermove_cell(position, previous).store(mv.bits(), Relaxed);
         }
     }
-
-    /// Moves a quiet move's score towards the ceiling if it cut off and the floor if it failed to.
-    #[inline(always)]
-    pub(crate) fn grade(&self, position: &Position, mv: Move, depth: Depth, cut_off: bool) {
-        let (color, piece) = (position.board().side_to_move(), position.piece_at(mv.from()));
-        let cell = &self.scores[color as usize][piece as usize][mv.to() as usize];
-        let (old, step) =
-            (i32::from(cell.load(Relaxed)), (16 * depth.0 * depth.0).min(CEILING / 6));
-        let target = if cut_off { CEILING } else { -CEILING };
-        cell.store((old + (target - old) * step / CEILING) as i16, Relaxed);
-    }
 }
 
-impl Default for History {
-    fn default() -> Self {
-        Self::new()
+/// The history scores that apply in one node.
+#[derive(Clone, Copy)]
+pub(crate) struct Merits<'a> {
+    own: &'a Row,
+    color: Color,
+    sequels: Option<([Arrival; 2], [&'a Row; 2])>,
+}
+
+impl Merits<'_> {
+    /// The size of one man's scores in a row.
+    pub const BYTES: usize = size_of::<[AtomicI16; Square::NUM]>();
+
+    #[inline(always)]
+    pub fn of(self, piece: Piece, to: Square) -> i32 {
+        let score = |row: &Row| i32::from(row[usize::from(arrival(piece, to))].load(Relaxed));
+        score(self.own) + self.sequels.map_or(0, |(_, [last, own])| score(last) + score(own))
+    }
+
+    /// Moves a quiet move's scores towards the ceiling if it cut off and the floor if it failed to.
+    #[inline(always)]
+    pub fn grade(self, position: &Position, mv: Move, depth: Depth, cut_off: bool) {
+        let place = usize::from(arrival(position.piece_at(mv.from()), mv.to()));
+        let target = if cut_off { CEILING } else { -CEILING };
+        let pull = |row: &Row, step: i32| {
+            let old = i32::from(row[place].load(Relaxed));
+            row[place]
+                .store((old + (target - old) * step.min(CEILING / 6) / CEILING) as i16, Relaxed);
+        };
+        pull(self.own, 16 * depth.0 * depth.0);
+        if let Some((_, rows)) = self.sequels {
+            // These are seen far more seldom, so each sight counts for more.
+            rows.into_iter().for_each(|row| pull(row, 128 * depth.0));
+        }
+    }
+
+    /// Where one man's scores lie.
+    #[inline(always)]
+    pub fn addresses(self, piece: Piece) -> impl Iterator<Item = Memory> {
+        let row = self.color as usize * Piece::NUM + piece as usize;
+        let sequels =
+            self.sequels.map(|(moves, _)| Sequels::addresses(moves, piece, size_of::<History>()));
+        let own = Memory::History(offset_of!(History, scores) + row * Self::BYTES);
+        [own].into_iter().chain(sequels.into_iter().flatten())
     }
 }

@@ -3,11 +3,14 @@
 mod exchange;
 mod history;
 mod picker;
+mod sequels;
 
 use arrayvec::ArrayVec;
-pub(crate) use exchange::{loses_material, victim_value};
+pub(crate) use exchange::{loses_material, loses_more_than, victim_value};
 pub use history::History;
+pub(crate) use history::Merits;
 pub(crate) use picker::Picker;
+pub(crate) use sequels::{Arrival, NO_ARRIVAL, arrival};
 
 use crate::Move;
 

@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 use cozy_chess::{BitBoard, Piece, PieceMoves};
 
-use super::{History, MOST_MOVES, MoveList, loses_material, victim_value};
+use super::{MOST_MOVES, MoveList, loses_material, victim_value};
 use crate::position::any_move;
 use crate::searcher::Rules;
 use crate::{Access, Move, Node, Order, Position, Searcher, Work};
@@ -105,7 +105,7 @@ impl Picker {
                     {
                         return Some(mv);
                     }
-                    self.list_quiets::<R>(searcher, position);
+                    self.list_quiets::<R>(searcher, node);
                 }
                 Stage::Quiet => {
                     // Few cutoffs come later than this, and then one sort beats picking one by one.
@@ -195,7 +195,7 @@ impl Picker {
     #[cold]
     fn disorder<R: Rules>(&mut self, searcher: &mut Searcher, node: &Node) {
         self.list.iter_mut().for_each(|noisy| noisy.0 += 1 << 29);
-        self.list_quiets::<R>(searcher, &node.position);
+        self.list_quiets::<R>(searcher, node);
         self.list.sort_unstable_by(|a, b| b.cmp(a));
         if searcher.setup.order == Order::Random {
             fastrand::Rng::with_seed(node.position.board().hash()).shuffle(&mut self.list);
@@ -253,9 +253,9 @@ impl Picker {
         set.map(|set| set.to ^= mv.to().bitboard()).is_some()
     }
 
-    fn list_quiets<R: Rules>(&mut self, searcher: &mut Searcher, position: &Position) {
-        let us = position.board().side_to_move();
-        let squares = position.tally().fine_squares(us);
+    fn list_quiets<R: Rules>(&mut self, searcher: &mut Searcher, node: &Node) {
+        let (position, merits) = (&node.position, searcher.merits::<R>(node));
+        let squares = position.tally().fine_squares(position.board().side_to_move());
         let switches = searcher.setup.switches;
         for set in &self.sets {
             let worth = &squares[set.piece as usize];
@@ -267,14 +267,13 @@ impl Picker {
             for to in if R::SELECTIVE && self.checks_only { set.to & favoured } else { set.to } {
                 let mut rank = i32::from(worth[to as usize] - worth[set.from as usize]) >> 2;
                 if R::REMEMBERS {
-                    rank += i32::from(switches.history) * searcher.history.score(us, set.piece, to);
+                    rank += i32::from(switches.history) * merits.of(set.piece, to);
                     rank += i32::from(favoured.has(to)) * CHECK_BONUS;
                 }
                 self.list.push(Ranked::new(Move::new(set.from, to, None), rank));
             }
             if R::REMEMBERS {
-                let (row, bytes) = History::scores_at(us, set.piece);
-                searcher.touch::<R>(row, bytes, Access::Read);
+                searcher.touch_merits::<R>(merits, set.piece, Access::Read);
             }
         }
         searcher.charge::<R>(Work::Order, self.list.len());

@@ -1,8 +1,11 @@
 //! What a node takes from the table and the history, and what it leaves in them.
 
+use cozy_chess::Piece;
+
 use super::draws::FIFTY_MOVES;
 use super::{Rules, Searcher};
-use crate::{Access, Depth, Entry, History, Memory, Move, Node, Ply, Progress, Score, Table, Work};
+use crate::ordering::{Merits, NO_ARRIVAL};
+use crate::{Access, Bound, Depth, Entry, Memory, Move, Node, Ply, Progress, Score, Table, Work};
 
 /// Nearer the horizon, an exact node is searched in less time than a probe misses the cache in.
 const EXACT_TABLE_DEPTH: Depth = Depth(3);
@@ -11,21 +14,24 @@ pub(super) enum Recall {
     /// The table answers the node.
     Score(Score),
     /// The node must be searched, with this move first.
-    Move(Option<Move>),
+    Move(Option<Move>, Option<Entry>),
 }
 
-impl Searcher<'_> {
+impl<'a> Searcher<'a> {
     #[inline(always)]
     pub(super) fn recall<R: Rules>(&mut self, node: &Node) -> Recall {
         if !uses_table::<R>(node) {
-            return Recall::Move(self.root_hint.filter(|_| R::REMEMBERS && node.ply == Ply::ROOT));
+            return Recall::Move(
+                self.root_hint.filter(|_| R::REMEMBERS && node.ply == Ply::ROOT),
+                None,
+            );
         }
         let key = table_key::<R>(node);
         if node.depth >= self.share_depth {
             self.sharing.probing(key, node.depth);
         }
         self.touch_table::<R>(key, Access::Read);
-        let Some(entry) = self.table.probe(key) else { return Recall::Move(None) };
+        let Some(entry) = self.table.probe(key) else { return Recall::Move(None, None) };
         // An exact score belongs to one depth, and through repetitions to one root.
         let applies = if R::SELECTIVE {
             entry.depth() >= node.depth
@@ -41,7 +47,7 @@ impl Searcher<'_> {
         {
             return Recall::Score(score);
         }
-        Recall::Move(entry.best_move().filter(|_| self.setup.switches.table_move))
+        Recall::Move(entry.best_move().filter(|_| self.setup.switches.table_move), Some(entry))
     }
 
     /// Takes the lessons of a finished node, where the moves in `failed` caused no cutoff.
@@ -53,15 +59,47 @@ impl Searcher<'_> {
             && position.is_quiet(best)
         {
             self.history.remember(position, node.ply, self.move_into(node), best);
-            self.history.grade(position, best, node.depth, true);
+            let merits = self.merits::<R>(node);
+            merits.grade(position, best, node.depth, true);
             for &mv in failed.iter().filter(|&&mv| position.is_quiet(mv)) {
-                self.history.grade(position, mv, node.depth, false);
+                merits.grade(position, mv, node.depth, false);
             }
-            let (row, bytes) =
-                History::scores_at(position.board().side_to_move(), position.piece_at(best.from()));
-            self.touch::<R>(row, bytes, Access::Write);
+            self.touch_merits::<R>(merits, position.piece_at(best.from()), Access::Write);
+        }
+        if R::SELECTIVE {
+            self.learn_correction(node, progress);
         }
         self.store::<R>(node, progress);
+    }
+
+    /// A capture or a check explains a surprise without the evaluator being at fault.
+    #[inline(always)]
+    fn learn_correction(&self, node: &Node, progress: Progress) {
+        let error = progress.score.0 - node.evaluations[0].0;
+        let is_proven = progress.bound() != if error > 0 { Bound::Upper } else { Bound::Lower };
+        if is_proven
+            && self.setup.switches.correction
+            && !node.position.in_check()
+            && progress.best_move.is_none_or(|mv| node.position.is_quiet(mv))
+        {
+            self.history.sequels.correct(&node.position, error, node.depth);
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn merits<R: Rules>(&self, node: &Node) -> Merits<'a> {
+        let back =
+            |plies| self.arrivals.get(node.ply.0.wrapping_sub(plies)).map_or(NO_ARRIVAL, |&at| at);
+        let earlier =
+            (R::SELECTIVE && self.setup.switches.continuation).then(|| [back(1), back(2)]);
+        self.history.merits(node.position.board().side_to_move(), earlier)
+    }
+
+    #[inline(always)]
+    pub(crate) fn touch_merits<R: Rules>(&self, merits: Merits, piece: Piece, access: Access) {
+        if R::METERED {
+            merits.addresses(piece).for_each(|start| self.touch::<R>(start, Merits::BYTES, access));
+        }
     }
 
     #[inline(always)]

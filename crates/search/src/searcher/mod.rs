@@ -1,6 +1,7 @@
 //! One worker's search: its state, and what variants may ask of it.
 
 mod accounting;
+mod depth;
 mod draws;
 mod frontier;
 mod memory;
@@ -14,10 +15,10 @@ pub(crate) use rules::Rules;
 use rules::{Of, by_rules};
 
 use crate::hooks::Alone;
-use crate::ordering::Picker;
+use crate::ordering::{Arrival, NO_ARRIVAL, Picker};
 use crate::{
-    Algorithm, Candidate, Depth, Expected, Finding, History, Line, Meter, Move, Node, Ply,
-    Progress, Referee, Root, Score, Searched, Setup, Sharing, Site, Standing, Table, Tracer,
+    Algorithm, Candidate, Depth, Evaluation, Expected, Finding, History, Line, Meter, Move, Node,
+    Ply, Progress, Referee, Root, Score, Searched, Setup, Sharing, Site, Standing, Table, Tracer,
     Window, WorkDone,
 };
 
@@ -32,6 +33,8 @@ pub struct Searcher<'a> {
     sharing: &'a dyn Sharing,
     referee: &'a dyn Referee,
     meter: Option<&'a dyn Meter>,
+    /// `None` is `heatmap`.
+    evaluation: Option<Box<dyn Evaluation + 'a>>,
     /// The best move of the previous iteration.
     root_hint: Option<Move>,
     share_depth: Depth,
@@ -39,8 +42,9 @@ pub struct Searcher<'a> {
     scores_frontier: bool,
     /// The move made at each ply, where `None` is a pass.
     path: [Option<Move>; Ply::LIMIT],
-    /// The repetition key at each ply. Only `selective` keeps them.
+    /// The repetition key at each ply, and the man that moved. Only `selective` keeps them.
     keys: [u64; Ply::LIMIT],
+    arrivals: [Arrival; Ply::LIMIT],
     /// The ply whose null-move cutoff is being verified.
     no_pass_at: Option<Ply>,
     counts: Counts,
@@ -64,11 +68,13 @@ impl<'a> Searcher<'a> {
             sharing: &Alone,
             referee: &Alone,
             meter: None,
+            evaluation: setup.evaluator.as_ref().map(|evaluator| evaluator.start()),
             root_hint: None,
             share_depth: Depth::NEVER,
             scores_frontier: setup.evaluator.is_none() && setup.order == crate::Order::Best,
             path: [None; _],
             keys: [root.position.repetition_key(); _],
+            arrivals: [NO_ARRIVAL; _],
             no_pass_at: None,
             counts: Counts::default(),
             refereed: Counts::default(),
@@ -109,7 +115,8 @@ impl<'a> Searcher<'a> {
     pub fn root_node(&self, depth: Depth, window: Window) -> Node {
         let position = self.root.position.clone();
         let evaluations = [position.heatmap(); _];
-        Node { position, depth, ply: Ply::ROOT, window, expected: Expected::Principal, evaluations }
+        let (ply, expected) = (Ply::ROOT, Expected::Principal);
+        Node { position, depth, ply, window, expected, evaluations, singular: None }
     }
 
     /// The node after `mv`, with the mirror image of its parent's window.

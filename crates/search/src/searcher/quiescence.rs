@@ -3,7 +3,7 @@
 use super::draws::mate_or_stalemate;
 use super::{Rules, Searcher};
 use crate::ordering::{Picker, victim_value};
-use crate::{Depth, Node, Progress, Score, Searched, Work};
+use crate::{Depth, Node, Progress, Score, Searched};
 
 /// What a capture may gain beyond the piece it takes.
 const DELTA_MARGIN: i32 = 180;
@@ -15,8 +15,7 @@ impl Searcher<'_> {
         if self.is_drawn(node, self.setup.switches.repetition) {
             return Ok(self.leaf(Score::DRAW));
         }
-        self.charge::<R>(Work::Evaluate, 1);
-        let standing = self.evaluate(node);
+        let standing = self.standing::<R>(node);
         let in_check = node.position.in_check();
         if !self.setup.switches.quiescence
             || node.ply.is_last()

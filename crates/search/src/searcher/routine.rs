@@ -5,7 +5,7 @@ use arrayvec::ArrayVec;
 use super::draws::mate_or_stalemate;
 use super::memory::Recall;
 use super::{Rules, Searcher};
-use crate::ordering::Picker;
+use crate::ordering::{NO_ARRIVAL, Picker, arrival};
 use crate::{
     Candidate, Depth, Expected, Line, Move, Node, Ply, Progress, Score, Searched, Standing, Window,
     Work,
@@ -25,7 +25,7 @@ impl Searcher<'_> {
                 self.negamax::<R>(node, line)?
             }
         } else if node.depth == Depth::HORIZON {
-            let score = self.evaluate(node);
+            let score = self.evaluate::<R>(node);
             self.leaf(score)
         } else if node.depth == Depth(1) && self.scores_frontier && node.ply != Ply::ROOT {
             self.score_frontier::<R>(node, line)
@@ -42,19 +42,18 @@ impl Searcher<'_> {
         if self.is_drawn(node, R::SELECTIVE && self.setup.switches.repetition) {
             return Ok(self.leaf(Score::DRAW));
         }
-        let table_move = match self.recall::<R>(node) {
+        let (table_move, entry) = match self.recall::<R>(node) {
             Recall::Score(score) => return Ok(self.leaf(score)),
-            Recall::Move(mv) => mv,
+            Recall::Move(mv, entry) => (mv, entry),
         };
-        if R::SELECTIVE
-            && let Some(score) = self.prune_at_a_glance::<R>(node)
-        {
-            return Ok(self.leaf(score));
-        }
-        if R::SELECTIVE
-            && let Some(score) = self.prune_by_trial::<R>(node)?
-        {
-            return Ok(score);
+        if R::SELECTIVE {
+            if let Some(score) = self.prune_at_a_glance::<R>(node, entry) {
+                return Ok(self.leaf(score));
+            }
+            if let Some(score) = self.prune_by_trial::<R>(node, entry)? {
+                return Ok(score);
+            }
+            self.weigh::<R>(node, entry)?;
         }
 
         let mut progress = Progress::new(node.window);
@@ -116,21 +115,30 @@ impl Searcher<'_> {
         let window = if R::PRUNES { progress.window } else { Window::FULL };
         let mut child = node.below();
         self.make::<R>(&mut child, Some(candidate.mv));
+        if R::SELECTIVE && node.depth > Depth(1) {
+            self.table.prefetch(child.position.board().hash());
+        }
         if R::SELECTIVE && self.skips(node, candidate, progress, &child) {
             return Ok(None);
         }
+        // A check is extended anyway.
+        let extension =
+            R::SELECTIVE && node.singular == Some(candidate.mv) && !child.position.in_check();
 
         // Once a move has a score, a null window proves cheaply that a move is no better.
         let is_first = progress.score == -Score::INFINITE;
         let scouts = R::REMEMBERS && !is_first;
-        let mut reduction =
-            if R::SELECTIVE && !is_first { self.reduction(node, candidate, &child) } else { 0 };
+        let mut reduction = if R::SELECTIVE && !is_first {
+            self.reduction::<R>(node, candidate, &child)
+        } else {
+            0
+        };
         let mut asked = if scouts { Window::above(window.alpha) } else { window };
         if !is_first {
             child.expected = Expected::Cut;
         }
         loop {
-            child.depth = node.depth - 1 - reduction;
+            child.depth = node.depth - 1 - reduction + i32::from(extension);
             child.window = -asked;
             let score = -self.visit::<R>(&mut child, line)?;
             if score > window.alpha && reduction > 0 {
@@ -148,6 +156,10 @@ impl Searcher<'_> {
     pub(super) fn make<R: Rules>(&mut self, child: &mut Node, step: Option<Move>) {
         self.charge::<R>(Work::MakeMove, 1);
         self.path[child.ply.0 - 1] = step;
+        if R::SELECTIVE {
+            self.arrivals[child.ply.0 - 1] =
+                step.map_or(NO_ARRIVAL, |mv| arrival(child.position.piece_at(mv.from()), mv.to()));
+        }
         match step {
             Some(mv) => child.position.play(mv),
             None => child.position.pass(),
@@ -155,15 +167,13 @@ impl Searcher<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn evaluate(&mut self, node: &Node) -> Score {
-        match &self.setup.evaluator {
-            None => node.position.heatmap(),
-            Some(evaluator) => {
-                let score = evaluator.evaluate(&node.position, &mut self.unreported);
-                self.report_work();
-                score
-            }
-        }
+    pub(super) fn evaluate<R: Rules>(&mut self, node: &Node) -> Score {
+        let Some(evaluation) = &mut self.evaluation else { return node.position.heatmap() };
+        // `selective` evaluates every node on its path, and the others only one leaf after another.
+        let level = if R::SELECTIVE { node.ply.0 } else { 0 };
+        let score = evaluation.evaluate(&node.position, level, &mut self.unreported);
+        self.report_work();
+        score
     }
 
     /// Lets the variant search the node's moves from `next` on.

@@ -1,13 +1,14 @@
-//! The guesses that make `selective` deep and inexact: extensions, reductions and pruning.
+//! The guesses that make `selective` deep and inexact: the nodes and moves that it leaves out.
 
 use super::{Rules, Searcher};
+use crate::ordering::loses_more_than;
 use crate::{
-    Candidate, Depth, Expected, Line, Node, Ply, Progress, Score, Searched, Wdl, Window, Work,
+    Bound, Candidate, Depth, Entry, Line, Node, Ply, Progress, Score, Searched, Wdl, Window, Work,
 };
 
 // Margins are centipawns for each ply of depth left.
 const REVERSE_FUTILITY_MARGIN: i32 = 85;
-const REVERSE_FUTILITY_DEPTH: Depth = Depth(5);
+const REVERSE_FUTILITY_DEPTH: Depth = Depth(7);
 const RAZORING_MARGIN: i32 = 300;
 const RAZORING_DEPTH: Depth = Depth(2);
 const FUTILITY_MARGIN: i32 = 95;
@@ -16,22 +17,27 @@ const LATE_MOVE_DEPTH: Depth = Depth(5);
 const NULL_MOVE_DEPTH: Depth = Depth(3);
 /// From here on a null-move cutoff must be confirmed by a search of real moves.
 const NULL_MOVE_VERIFY_DEPTH: Depth = Depth(7);
-const REDUCTION_DEPTH: Depth = Depth(3);
-/// The history score that is worth one ply of reduction.
-const HISTORY_PER_PLY: i32 = 4096;
+/// Each time the evaluation exceeds beta by this, a pass is searched a ply less deeply.
+const NULL_MOVE_LEAD: i32 = 180;
+const EXCHANGE_DEPTH: Depth = Depth(6);
+const QUIET_EXCHANGE_MARGIN: i32 = 60;
+const CAPTURE_EXCHANGE_MARGIN: i32 = 110;
 
 impl Searcher<'_> {
+    /// The evaluation, corrected by what searches of like positions found.
     #[inline(always)]
-    pub(super) fn extend(&self, node: &mut Node) {
-        if node.position.in_check() && node.ply != Ply::ROOT && self.setup.switches.check_extension
-        {
-            node.depth = node.depth + 1;
-        }
+    pub(super) fn standing<R: Rules>(&mut self, node: &Node) -> Score {
+        self.charge::<R>(Work::Evaluate, 1);
+        self.evaluate::<R>(node) + self.history.sequels.correction(&node.position)
     }
 
     /// Evaluates the node, and gives a score if that alone spares the search of its moves.
     #[inline(always)]
-    pub(super) fn prune_at_a_glance<R: Rules>(&mut self, node: &mut Node) -> Option<Score> {
+    pub(super) fn prune_at_a_glance<R: Rules>(
+        &mut self,
+        node: &mut Node,
+        entry: Option<Entry>,
+    ) -> Option<Score> {
         self.keys[node.ply.0] = node.position.repetition_key();
         if node.ply != Ply::ROOT
             && let Some(score) =
@@ -39,22 +45,28 @@ impl Searcher<'_> {
         {
             return Some(score);
         }
-        self.charge::<R>(Work::Evaluate, 1);
-        let standing = self.evaluate(node);
-        node.evaluations[0] = standing;
+        node.evaluations[0] = self.standing::<R>(node);
+        let standing = best_guess(node, entry);
+        let margin =
+            REVERSE_FUTILITY_MARGIN * (2 * node.depth.0 - i32::from(is_improving(node))) / 2;
         let is_far_ahead = self.setup.switches.reverse_futility
             && node.depth <= REVERSE_FUTILITY_DEPTH
-            && standing - REVERSE_FUTILITY_MARGIN * node.depth.0 >= node.window.beta;
+            && standing - margin >= node.window.beta;
         (is_far_ahead && may_prune(node)).then_some(standing)
     }
 
     /// A score from a cheaper search that spares the search of the node's moves.
     #[inline(always)]
-    pub(super) fn prune_by_trial<R: Rules>(&mut self, node: &Node) -> Searched<Option<Score>> {
+    pub(super) fn prune_by_trial<R: Rules>(
+        &mut self,
+        node: &Node,
+        entry: Option<Entry>,
+    ) -> Searched<Option<Score>> {
         if !may_prune(node) {
             return Ok(None);
         }
-        let (switches, depth, standing) = (&self.setup.switches, node.depth, node.evaluations[0]);
+        let (switches, depth, standing) =
+            (&self.setup.switches, node.depth, best_guess(node, entry));
         let Window { alpha, beta } = node.window;
         if switches.razoring
             && depth <= RAZORING_DEPTH
@@ -72,7 +84,7 @@ impl Searcher<'_> {
             }
         }
         if switches.null_move && depth >= NULL_MOVE_DEPTH && standing >= beta {
-            return self.try_passing::<R>(node);
+            return self.try_passing::<R>(node, standing.0 - beta.0);
         }
         Ok(None)
     }
@@ -106,13 +118,13 @@ impl Searcher<'_> {
     /// Null-move pruning. In zugzwang passing would be the best move, so a side with only pawns
     /// never passes, and a deep cutoff has to hold for real moves too.
     #[inline(never)]
-    fn try_passing<R: Rules>(&mut self, node: &Node) -> Searched<Option<Score>> {
+    fn try_passing<R: Rules>(&mut self, node: &Node, lead: i32) -> Searched<Option<Score>> {
         let just_passed = self.move_into(node).is_none();
         if just_passed || self.no_pass_at == Some(node.ply) || !node.position.mover_has_pieces() {
             return Ok(None);
         }
         let beta = node.window.beta;
-        let reduced = node.depth - 3 - node.depth.0 / 4;
+        let reduced = node.depth - 3 - node.depth.0 / 4 - (lead / NULL_MOVE_LEAD).min(2);
         let mut line = Line::new();
         let mut passed = node.below();
         self.make::<R>(&mut passed, None);
@@ -145,6 +157,22 @@ impl Searcher<'_> {
         (self.is_hopeless(node, progress)
             || may_skip(node, progress) && self.is_too_late(node, candidate))
             && is_calm(node, candidate, child)
+            || may_skip(node, progress)
+                && !child.position.in_check()
+                && self.is_costly(node, candidate)
+    }
+
+    /// Whether a move gives away more material than the depth left could win back.
+    #[inline(always)]
+    fn is_costly(&self, node: &Node, Candidate { mv, .. }: Candidate) -> bool {
+        let margin = if node.position.is_quiet(mv) {
+            QUIET_EXCHANGE_MARGIN
+        } else {
+            CAPTURE_EXCHANGE_MARGIN
+        };
+        self.setup.switches.exchange_pruning
+            && node.depth <= EXCHANGE_DEPTH
+            && loses_more_than(&node.position, mv, margin * node.depth.0)
     }
 
     /// Whether the node stands so far below alpha that no calm move will reach it.
@@ -164,30 +192,18 @@ impl Searcher<'_> {
             && node.depth <= LATE_MOVE_DEPTH
             && i32::from(candidate.index) >= allowed
     }
+}
 
-    /// How many plies less deeply to try a move at first.
-    #[inline(always)]
-    pub(super) fn reduction(&self, node: &Node, candidate: Candidate, child: &Node) -> i32 {
-        if !self.setup.switches.late_move_reductions
-            || node.depth < REDUCTION_DEPTH
-            || candidate.index < 2
-            || !is_calm(node, candidate, child)
-        {
-            return 0;
-        }
-        let (position, mv) = (&node.position, candidate.mv);
-        let merit = self.history.score(
-            position.board().side_to_move(),
-            position.piece_at(mv.from()),
-            mv.to(),
-        );
-        // Grows with the product of the logarithms of depth and place.
-        let log = |n: i32| (n * n).ilog2() as i32;
-        let plies = (log(node.depth.0) * log(candidate.index.into()) + 12) / 20
-            + i32::from(node.expected == Expected::Cut)
-            - i32::from(node.is_principal())
-            - merit / HISTORY_PER_PLY;
-        plies.clamp(0, node.depth.0 - 2)
+/// The evaluation, unless an earlier search has shown it to be too low or too high.
+#[inline(always)]
+fn best_guess(node: &Node, entry: Option<Entry>) -> Score {
+    let standing = node.evaluations[0];
+    match entry.map(|entry| (entry.bound(), entry.score(node.ply))) {
+        Some((_, score)) if score.is_decisive() => standing,
+        Some((Bound::Exact, score)) => score,
+        Some((Bound::Lower, score)) => standing.max(score),
+        Some((Bound::Upper, score)) => standing.min(score),
+        None => standing,
     }
 }
 
@@ -204,12 +220,12 @@ fn may_skip(node: &Node, progress: Progress) -> bool {
 
 /// A quiet move that neither answers a check nor gives one.
 #[inline(always)]
-fn is_calm(node: &Node, candidate: Candidate, child: &Node) -> bool {
+pub(super) fn is_calm(node: &Node, candidate: Candidate, child: &Node) -> bool {
     !node.position.in_check() && !child.position.in_check() && node.position.is_quiet(candidate.mv)
 }
 
 /// Whether the mover stands better than on its previous turn.
 #[inline(always)]
-fn is_improving(node: &Node) -> bool {
+pub(super) fn is_improving(node: &Node) -> bool {
     node.evaluations[0] > node.evaluations[2]
 }
