@@ -1,7 +1,35 @@
 //! The `plyscale` command line: it parses, wires and prints, and may depend on every other crate.
+//!
+//! A program that calls [`main`] has every command, for the variants of its own [`Registry`]. The
+//! crates that a variant is written against are here too, as [`runtime`] and [`search`].
+//!
+//! ```
+//! use std::process::ExitCode;
+//!
+//! use plyscale::Registry;
+//! use plyscale::runtime::{SERIAL, Variant};
+//!
+//! const TWIN: Variant = Variant { name: "twin", about: "serial by another name", ..SERIAL };
+//!
+//! fn registry() -> Registry {
+//!     Registry::standard().with(TWIN)
+//! }
+//!
+//! /// The whole of your own `main`.
+//! fn your_main() -> ExitCode {
+//!     plyscale::main(registry())
+//! }
+//!
+//! assert_eq!(registry().variant("twin").unwrap().about, TWIN.about);
+//! ```
+
+// Unlike the standard macros, these carry on when the reader of the output has gone.
+#[macro_use(eprint, eprintln, println)]
+extern crate anstream;
 
 mod chess;
 mod cluster;
+mod completions;
 mod experiments;
 mod failure;
 mod reports;
@@ -39,6 +67,7 @@ enum Command {
     #[command(flatten)]
     Chess(chess::Command),
     Train(training::Train),
+    Completions(completions::Completions),
 }
 
 /// Runs the command line of this process with the variants in `registry`.
@@ -51,5 +80,37 @@ pub fn main(registry: Registry) -> ExitCode {
         Command::Cluster(command) => command.run(&registry),
         Command::Chess(command) => command.run(&registry),
         Command::Train(command) => command.run(),
+        Command::Completions(command) => command.run(),
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    use super::*;
+
+    #[test]
+    fn every_command_has_an_example_and_every_example_parses() {
+        Cli::command().debug_assert();
+        for command in Cli::command().get_subcommands().filter(|command| !command.is_hide_set()) {
+            let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+            let help = help.replace("\\\n", " ");
+            let examples: Vec<Vec<String>> = help
+                .lines()
+                .filter_map(|line| {
+                    shlex::split(
+                        &line[line.find("  plyscale ").or(line.find("| plyscale "))? + 2..],
+                    )
+                })
+                .collect();
+            assert!(examples.iter().any(|words| words[1] == command.get_name()), "{command}");
+            for words in examples {
+                let own = words.iter().take_while(|word| !word.starts_with(['>', '|']));
+                if let Err(error) = Cli::try_parse_from(own) {
+                    panic!("{words:?}: {error}");
+                }
+            }
+        }
+    }
 }

@@ -19,11 +19,16 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+// Unlike the standard macro, this carries on when the reader of the output has gone.
+#[macro_use(eprintln)]
+extern crate anstream;
+
 mod error;
 mod experiment;
 mod interrupt;
 mod machine;
 mod matches;
+mod named_files;
 mod plan;
 mod runner;
 mod settle;

@@ -14,7 +14,7 @@ use crate::Error;
 pub struct Binary {
     pub path: PathBuf,
     pub build: Build,
-    stamp: Option<(SystemTime, u64)>,
+    stamp: Option<Stamp>,
 }
 
 impl Binary {
@@ -63,7 +63,10 @@ impl Binary {
     }
 }
 
-fn stamp(path: &Path) -> Option<(SystemTime, u64)> {
+/// When a file was last written, and its size.
+pub(crate) type Stamp = (SystemTime, u64);
+
+pub(crate) fn stamp(path: &Path) -> Option<Stamp> {
     let metadata = fs::metadata(path).ok()?;
     Some((metadata.modified().ok()?, metadata.len()))
 }

@@ -151,6 +151,8 @@ pub struct Series {
     pub options: BTreeMap<String, String>,
     /// The options that differ from their defaults.
     pub chosen_options: BTreeMap<String, String>,
+    /// The digest of each file or folder that an option names, by its path.
+    pub files: BTreeMap<String, String>,
     /// Whether it was added only to be a baseline.
     pub automatic: bool,
     /// Whether the user chose `name`, rather than it being made from the settings.

@@ -158,4 +158,21 @@ mod tests {
         assert!(broken("l3_hit = 12", "l3_hit = nan").starts_with("mine.toml:14: `l3_hit`"));
         assert!(broken("quiet_leaf", "quiet").contains("`quiet` is not a kind of work"));
     }
+
+    #[test]
+    fn a_mangled_profile_is_usable_or_refused_with_its_name() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..2_000 {
+            let mut text = BUILT_IN[0].1.replace(|c: char| !c.is_ascii(), "?");
+            let at = random.usize(..text.len());
+            let pieces = ["", "0", "-", "é", "\"", "\n", "[", "e999", "nan", "99999999999"];
+            text.replace_range(at..=at, random.choice(pieces).unwrap());
+            match Profile::parse("p", &text) {
+                Ok(profile) => {
+                    assert!(profile.topology.cores() > 0 && profile.network.call_ns > 0.0)
+                }
+                Err(cause) => assert!(cause.starts_with("p:") && !cause.contains('\n'), "{cause}"),
+            }
+        }
+    }
 }

@@ -50,9 +50,9 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 /// Reads a suite, and tells the user what was repaired or left out.
 pub fn read(source: &Path, skip_bad: bool) -> anyhow::Result<Suite> {
     let suite = Suite::read(source, skip_bad).map_err(bad_input)?;
-    let mut stderr = BufWriter::new(io::stderr().lock());
-    suite.warnings.iter().try_for_each(|note| writeln!(stderr, "warning: {note}"))?;
-    suite.skipped.iter().try_for_each(|note| writeln!(stderr, "warning: skipped {note}"))?;
+    let repaired = suite.warnings.iter().map(|note| format!("warning: {note}\n"));
+    let skipped = suite.skipped.iter().map(|note| format!("warning: skipped {note}\n"));
+    eprint!("{}", repaired.chain(skipped).collect::<String>());
     Ok(suite)
 }
 

@@ -81,7 +81,7 @@ fn report(folders: &[impl AsRef<Path>], options: &Options) -> anyhow::Result<()>
 fn print(table: &str, warnings: &[String]) -> anyhow::Result<()> {
     let printed = writeln!(io::stdout(), "{table}");
     for warning in warnings {
-        writeln!(io::stderr(), "warning: {warning}")?;
+        eprintln!("warning: {warning}");
     }
     Ok(printed?)
 }

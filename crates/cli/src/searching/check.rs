@@ -65,10 +65,8 @@ impl Check {
             let (began, first, last) = (Instant::now(), seeds.start, seeds.end - 1);
             seeds.into_iter().try_for_each(|seed| self.try_seed(&checker, seed, source))?;
             let (name, seconds) = (&self.variant, began.elapsed().as_secs_f64());
-            writeln!(
-                out,
-                "{name}: {count} {what} passed (seeds {first} to {last}, {seconds:.1} s)"
-            )?;
+            // A closed pipe must not end the check early, as if it had passed.
+            println!("{name}: {count} {what} passed (seeds {first} to {last}, {seconds:.1} s)");
             passed += 1;
         }
         if passed == 0 { Err(bad_input("nothing was checked")) } else { Ok(()) }

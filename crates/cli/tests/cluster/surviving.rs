@@ -144,3 +144,18 @@ fn a_failed_task_is_shown_with_its_cause_and_the_others_go_on() {
     assert_has(&status, "d20 at 1 worker, repeat 1: timed out after 2s");
     assert!(desk.has("out/report.html"));
 }
+
+#[test]
+fn a_queued_job_refuses_a_book_that_was_edited_meanwhile() {
+    let Some(slurm) = Slurm::shared() else { return };
+    let desk = Desk::on(slurm);
+    desk.write("book.bin", [0; 16]);
+    desk.write("held.toml", format!("sbatch = ['--hold']\n{SMALL_NODES}"));
+    desk.succeeds(&format!("submit {QUICK} --set book=book.bin --site held.toml --out out"));
+    desk.write("book.bin", [1; 16]);
+    for script in ["3-report", "2-measure", "1-check"] {
+        slurm.run(&format!("scontrol release {}", desk.id_of(script)));
+    }
+    assert_has(&desk.wait(false), "book.bin has changed");
+    assert!(desk.rows("out").is_empty());
+}

@@ -82,3 +82,19 @@ fn after_a_rebuild_one_series_is_redone_with_its_baseline() {
     assert!(bench.rows()[3..].iter().all(|row| row.build != kept[0].build));
     assert_eq!(rows_in(&bench.path("out/set-aside/1")), replaced);
 }
+
+#[test]
+fn a_changed_book_extends_no_series_until_it_is_redone() {
+    let bench = Bench::new();
+    bench.write("book.bin", [0; 16]);
+    let arguments = format!("{SMALL} --set book=book.bin");
+    bench.finish(&format!("{arguments} --repeats 1"));
+    bench.write("book.bin", [0; 16]);
+    bench.finish(&format!("{arguments} --repeats 2"));
+    bench.write("book.bin", [1; 16]);
+    let refusal = stderr_of_failing(&mut bench.run(&format!("{arguments} --repeats 3")), 2);
+    assert_mentions(&refusal, &["another version of a file", "--redo"]);
+    bench.assert_complete(2 * 2 * 3);
+    bench.finish(&format!("{arguments} --repeats 1 --redo loop"));
+    bench.assert_complete(2 * 3);
+}

@@ -12,3 +12,4 @@ mod running;
 mod simulating;
 #[cfg(target_os = "linux")]
 mod surviving;
+mod terminals;

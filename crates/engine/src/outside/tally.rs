@@ -97,3 +97,28 @@ fn legal_answer(game: &Game, answer: &str) -> Result<Option<String>, UciError> {
         Err(_) => Err(UciError::IllegalMove { answer: answer.into(), fen: game.fen() }),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn mangled_reports_give_rising_depths_and_no_more_nodes_than_were_stated() {
+        let keys = ["depth", "depth", "nodes", "cp", "cp", "mate", "hashfull", "multipv", "pv"];
+        let values = "0 1 2 3 9 300 -1 -2147483648 18446744073709551615 1e9 é e2e4";
+        let values: Vec<_> = values.split(' ').collect();
+        let (mut random, mut heard) = (fastrand::Rng::with_seed(1), 0);
+        for _ in 0..2_000 {
+            let mut count = |_: &Iteration| heard += 1;
+            let mut tally = Tally::new(&mut count);
+            for millis in 0..20 {
+                let pair = |_| [random.choice(keys).unwrap(), *random.choice(&values).unwrap()];
+                tally.hear(Info::read((0..4).flat_map(pair)), Duration::from_millis(millis));
+            }
+            let nodes: u64 = tally.finished.iter().map(|iteration| iteration.nodes).sum();
+            assert!(nodes <= tally.nodes.unwrap_or(0));
+            assert!(tally.finished.is_sorted_by(|a, b| a.depth < b.depth));
+        }
+        assert!(heard > 1_000, "{heard}");
+    }
+}

@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
-use plyscale_engine::{self as engine, Checked, Config, ConfigError, Registry};
+use plyscale_engine::{self as engine, Checked, Config, ConfigError, Kind, Registry};
 use plyscale_results::{Family, Point, Profile, Series, Source};
 
 use crate::Task;
 
-/// The record of a search, as yet with no name and no points.
+/// The record of a search, as yet with no name, no points and no digests of its files.
 pub fn series(registry: &Registry, checked: &Checked, profile: &Option<Profile>) -> Series {
     let config = &checked.config;
     let family = match checked.family {
@@ -26,6 +26,11 @@ pub fn series(registry: &Registry, checked: &Checked, profile: &Option<Profile>)
     };
     let mut chosen_options = checked.options.clone();
     chosen_options.retain(|key, _| config.options.contains_key(key) && matters(key));
+    let settings = registry.settings(config).unwrap_or_default();
+    let paths = settings.iter().filter(|setting| matches!(setting.kind, Kind::Path));
+    let paths = paths.filter_map(|setting| checked.options.get(setting.name));
+    // An engine's bare name is looked up where it runs.
+    let files = paths.filter(|path| Path::new(path).is_absolute());
     Series {
         algorithm: unless_outside(config.algorithm.to_string()),
         eval: unless_outside(checked.eval.to_string()),
@@ -36,6 +41,7 @@ pub fn series(registry: &Registry, checked: &Checked, profile: &Option<Profile>)
         exact: checked.exact,
         options: checked.options.clone(),
         chosen_options,
+        files: files.map(|path| (path.clone(), String::new())).collect(),
         ..Series::default()
     }
 }

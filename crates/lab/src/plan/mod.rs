@@ -21,6 +21,7 @@ use roster::Roster;
 use crate::experiment::{SeriesKeys, Value};
 use crate::machine::sha256;
 use crate::matches::{self, plan::Matchmaker};
+use crate::named_files::Digests;
 use crate::work::FROZEN_SUITE;
 use crate::{Error, Experiment};
 
@@ -80,6 +81,8 @@ impl Plan {
         drafts.iter().try_for_each(|draft| roster.add_baselines(draft)).map_err(Error::Refused)?;
         plan.manifest.series = roster.series;
         plan.manifest.series.sort_by_key(|series| !series.automatic);
+        let digests = Digests::default();
+        plan.manifest.series.iter_mut().for_each(|series| digests.record(series));
 
         if let Some(most) = experiment.max_workers.filter(|_| !expander.left_out.is_empty()) {
             let counts =

@@ -36,6 +36,7 @@ fn unlike_search(a: &Series, b: &Series) -> Option<&'static str> {
         (a.eval != b.eval, "evaluator"),
         (a.variant != b.variant, "variant"),
         (a.chosen_options != b.chosen_options, "set of options"),
+        (a.files != b.files, "version of a file that its options name"),
         (a.source != b.source, "source"),
         (a.profile != b.profile, "machine profile"),
     ];

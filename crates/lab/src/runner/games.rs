@@ -91,6 +91,7 @@ impl Runner {
             let mut seats = self.seats(assignment)?;
             while let Some(&index) = assignment.positions.get(next.fetch_add(1, Relaxed)) {
                 self.binary.check_unchanged()?;
+                self.digests.check_unchanged(series)?;
                 let row = referee.play(&mut seats, &self.entries[index], &blank)?;
                 let mut sheet = sheet.lock().expect("no holder panics");
                 sheet.enter(&Row { date: pgn_date(SystemTime::now()), ..row }, progress)?;

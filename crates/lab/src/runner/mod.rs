@@ -22,6 +22,7 @@ pub use protocol::TASK_COMMAND;
 
 use crate::machine::sha256;
 use crate::matches::openings;
+use crate::named_files::Digests;
 use crate::work::FROZEN_SUITE;
 use crate::{Assignment, Binary, Error, Ledger, Task, interrupt, this_machine};
 
@@ -46,6 +47,7 @@ pub struct Runner {
     pub jobs: usize,
     folder: Folder,
     binary: Binary,
+    digests: Digests,
     /// One for each of the manifest's positions.
     entries: Vec<Entry>,
 }
@@ -66,7 +68,15 @@ impl Runner {
             false => frozen_suite(&folder)?,
         };
         let machine = this_machine();
-        Ok(Self { jobs: machine.granted_cores, machine, node_use: None, folder, binary, entries })
+        Ok(Self {
+            jobs: machine.granted_cores,
+            machine,
+            node_use: None,
+            folder,
+            binary,
+            digests: Digests::default(),
+            entries,
+        })
     }
 
     /// Refuses assignments whose rows would join those of another binary or CPU model.
@@ -178,6 +188,7 @@ impl Runner {
             return Err(Error::Interrupted);
         }
         let (task, mut inbox) = (&assignment.task, None);
+        self.digests.check_unchanged(task.locate(self.folder.manifest()).0)?;
         let mut write = |row: &Row| {
             Ok(match (&shift.runs, &mut inbox) {
                 (Some(runs), _) => runs.lock().expect("no holder panics").write(row),
