@@ -208,7 +208,7 @@ impl fmt::Display for Limits {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let words = [
             self.depth.map(|n| format!("depth {n}")),
-            self.nodes.map(|n| format!("{n} nodes")),
+            self.nodes.map(|n| format!("{n} node{}", if n == 1 { "" } else { "s" })),
             self.movetime_ms.map(|n| format!("{n} ms")),
             self.clock.map(|clock| format!("{clock} s")),
         ];

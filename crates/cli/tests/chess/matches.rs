@@ -164,6 +164,25 @@ fn a_killed_match_resumes_to_the_games_of_an_unbroken_one() {
     assert_eq!(games(dir, "whole").len(), 30);
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn an_engine_that_ignores_its_input_ends_with_a_killed_match() {
+    let (scratch, _) = scripted("echo $$ > id; exec sleep 20");
+    let mut line = command(scratch.path(), "match alphabeta \"'./an engine'\" --depth 1 --jobs 1");
+    let mut running = line.stderr(Stdio::null()).spawn().unwrap();
+    while read(scratch.path(), "id").is_empty() && running.try_wait().unwrap().is_none() {
+        thread::sleep(Duration::from_millis(1));
+    }
+    let id: u32 = read(scratch.path(), "id").trim().parse().unwrap();
+    running.kill().and_then(|()| running.wait()).unwrap();
+    let has_ended = |_| {
+        thread::sleep(Duration::from_millis(10));
+        // A dead process has no command line, even before it is reaped.
+        read(Path::new("/proc"), &format!("{id}/cmdline")).is_empty()
+    };
+    assert!((0..500).any(has_ended));
+}
+
 #[test]
 fn openings_mean_the_same_however_they_were_saved() {
     let scratch = TempDir::new().unwrap();
@@ -185,8 +204,7 @@ fn openings_mean_the_same_however_they_were_saved() {
 fn simulated_sides_play_on_a_virtual_clock_and_are_labelled() {
     let scratch = TempDir::new().unwrap();
     let experiment = "games = 2\n[[match]]\nclock = '0.002+0.00002'\nadjudicate = true\n\
-        player = 'ybwc workers=2,4 simulate=bridges2 hash=1'\nopponent = 'simulate=bridges2 hash=1 name=<i>'\n\
-        [[match]]\nplayer = 'alphabeta depth=1..2'\nopponent = 'minimax depth=1'";
+        player = 'ybwc workers=2,4 simulate=bridges2 hash=1'\nopponent = 'simulate=bridges2 hash=1 name=<i>'";
     let dir = scratch.path();
     fs::write(dir.join("e.toml"), experiment).unwrap();
     let table = stdout_of(&mut command(dir, "run e.toml --out a"));
@@ -198,12 +216,29 @@ fn simulated_sides_play_on_a_virtual_clock_and_are_labelled() {
     };
     assert!(games(dir, "a") == games(dir, "b") && simulated("a").len() == 2);
     assert_eq!(simulated("a"), simulated("b"));
-    assert!(read(dir, "a/plots/elo-by-workers.csv").contains("simulated"));
-    assert!(read(dir, "a/plots/elo-by-depth.svg").contains("against minimax"));
-    assert!(
-        dir.join("a/plots/elo-by-nodes.png").exists()
-            && !read(dir, "a/report.html").contains("<i>")
+    assert!(!read(dir, "a/report.html").contains("<i>"));
+}
+
+#[test]
+fn figures_name_the_opponent_and_the_source_and_draw_no_bound_as_an_elo() {
+    let (scratch, _) = scripted("echo bestmove 0000");
+    let dir = scratch.path();
+    fs::write(dir.join("mate.epd"), MATE).unwrap();
+    let player = "alphabeta loop workers=1,2 depth=2,3 simulate=bridges2";
+    play(
+        dir,
+        &format!("'{player}' minimax \"'./an engine'\" --depth 2 --openings mate.epd --out a"),
     );
+    for name in ["elo-by-workers", "elo-by-depth", "elo-by-nodes"] {
+        let figure = read(dir, &format!("a/plots/{name}.svg"));
+        assert!(figure.contains("against minimax") && figure.contains("Simulated"), "{name}");
+        assert!(!dir.join(format!("a/plots/{name}-2.svg")).exists());
+    }
+    assert!(
+        !dir.join("a/plots/elo-2.svg").exists()
+            && read(dir, "a/report.html").contains("Elo above -")
+    );
+    assert_eq!(read(dir, "a/plots/elo.csv").lines().count(), 1 + 4);
 }
 
 #[test]

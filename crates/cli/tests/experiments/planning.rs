@@ -133,8 +133,8 @@ fn every_shipped_experiment_can_be_planned() {
     let (bench, listing) = (Bench::new(), stdout_of(plyscale().arg("experiments")));
     assert_mentions(&listing, &["builtin:quick"]);
     for name in listing.lines().filter_map(|line| line.split_whitespace().next()) {
-        assert_mentions(&bench.finish(&format!("{name} --dry-run")), &["tasks"]);
-        assert_mentions(&bench.finish(&format!("{name} --dry-run --full")), &["tasks"]);
+        assert_mentions(&bench.finish(&format!("{name} --dry-run")), &["of them to run"]);
+        assert_mentions(&bench.finish(&format!("{name} --dry-run --full")), &["of them to run"]);
     }
     bench.write("mine.toml", stdout_of(plyscale().args(["experiments", "quick"])));
     assert_eq!(bench.finish("mine.toml --dry-run"), bench.finish("builtin:quick --dry-run"));

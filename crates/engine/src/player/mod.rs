@@ -91,7 +91,7 @@ impl Player {
     pub fn start(config: &Config, this_program: &Path) -> Result<Self, Error> {
         if config.variant == UCI.name {
             let checked = &Registry::standard().check(config)?;
-            return Ok(Self(Kind::Outside(Outside::start(checked, sheltered)?)));
+            return Ok(Self(Kind::Outside(Outside::start(checked, tethered)?)));
         }
         let mut command = sheltered(this_program);
         command.arg(PLAYER_COMMAND);
@@ -141,6 +141,19 @@ impl Player {
 fn sheltered(program: &Path) -> Command {
     let mut command = Command::new(program);
     command.process_group(0).env("RUST_BACKTRACE", "0");
+    command
+}
+
+/// Some engines run on when their input closes, so on Linux they end with the thread that started them.
+fn tethered(program: &Path) -> Command {
+    #[cfg_attr(not(target_os = "linux"), expect(unused_mut))]
+    let mut command = sheltered(program);
+    #[cfg(target_os = "linux")]
+    // SAFETY: between fork and exec the closure makes one system call, and neither allocates nor locks.
+    unsafe {
+        use rustix::process::{Signal, set_parent_process_death_signal};
+        command.pre_exec(|| Ok(set_parent_process_death_signal(Some(Signal::KILL))?));
+    }
     command
 }
 

@@ -95,10 +95,7 @@ impl Experiment {
                 ("positions", keys.positions.is_some()),
                 ("repeats", keys.repeats.is_some()),
                 ("timeline", keys.timeline.is_some()),
-                (
-                    "`full` or `measure`",
-                    flags.full || flags.measure || keys.full.is_some() || keys.measure.is_some(),
-                ),
+                ("measure", flags.measure || keys.measure.is_some()),
                 ("a flag that changes series", lists.iter().any(|words| !words.is_empty())),
             ];
             (strangers, "[[match]]")

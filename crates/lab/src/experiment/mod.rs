@@ -75,6 +75,7 @@ pub(crate) struct ModeKeys {
     pub suite: Option<Value>,
     pub positions: Option<Value>,
     pub repeats: Option<Value>,
+    pub games: Option<Value>,
     pub timeout: Option<Value>,
 }
 

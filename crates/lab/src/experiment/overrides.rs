@@ -91,6 +91,10 @@ impl Experiment {
             series.repeats.take_if(|_| mode.repeats.is_some());
             series.positions.take_if(|positions| mode.positions.is_some() && is_count(positions));
         }
+        for table in &mut keys.matches {
+            table.get_mut().games.take_if(|_| mode.games.is_some());
+        }
+        keys.games = mode.games.or(keys.games.take());
         keys.suite = mode.suite.or(keys.suite.take());
         keys.positions = mode.positions.or(keys.positions.take());
         keys.repeats = mode.repeats.or(keys.repeats.take());

@@ -44,6 +44,7 @@ pub fn read(text: &str, offset: Option<usize>, registry: &Registry) -> Result<Se
                     "name" => {
                         keys.label = Some(value.split_whitespace().collect::<Vec<_>>().join(" "))
                     }
+                    "args" => drop(keys.options.insert(other.into(), one(value))),
                     option => drop(keys.options.insert(option.into(), list(value))),
                 }
                 continue;

@@ -8,6 +8,7 @@ use crate::plot::{Axis, Figure, Look, Mark, Panel, Pen, Point, Scale, Unit};
 use crate::text;
 
 const MOST_MATCHES_LISTED: usize = 40;
+const LONGEST_TITLE: usize = 70;
 const MOST_CURVES: usize = 26;
 const MOST_OPPONENTS: usize = 12;
 const INTERVALS: &str = "Bars are 95% intervals over pairs of games.";
@@ -78,21 +79,38 @@ pub fn all(matches: &[Match]) -> Vec<Figure> {
             &mut opponents.iter().filter_map(|opponent| curves(sweep, matches, opponent)),
         );
     }
-    add("elo", &mut overview(matches).into_iter());
+    // A row has room for one long name, or for two short ones.
+    let is_short = |each: &Match| each.title().chars().count() <= LONGEST_TITLE;
+    let groups: Vec<Vec<_>> =
+        match matches.iter().all(|each| is_short(each) || each.player() == matches[0].player()) {
+            true => vec![matches.iter().collect()],
+            false => opponents
+                .iter()
+                .map(|name| matches.iter().filter(|each| each.opponent() == *name).collect())
+                .collect(),
+        };
+    add("elo", &mut groups.iter().filter_map(|group| overview(group)));
     figures
 }
 
-/// A match won or lost throughout has only one end of an interval, which stands in for it.
+/// A match won or lost throughout has only a bound, which as a point would pass for its Elo.
 fn point(x: f64, of: &Match) -> Option<Point> {
     let Elo { value, low, high } = of.standing.elo();
-    let flag = match (value, low, high) {
-        (None, Some(_), _) => Some("won every game: this is a lower bound"),
-        (None, ..) => Some("lost every game: this is an upper bound"),
-        (_, None, _) | (.., None) => Some("the interval is open on one side"),
-        _ => of.is_unfinished().then_some("some games missing"),
+    let y = value?;
+    let flag = match low.zip(high) {
+        None => Some("the interval is open on one side"),
+        Some(_) => of.is_unfinished().then_some("some games missing"),
     };
-    let y = value.or(low).or(high)?;
-    Some(Point { x, y, interval: value.map(|_| (low.unwrap_or(y), high.unwrap_or(y))), flag })
+    Some(Point { x, y, interval: Some((low.unwrap_or(y), high.unwrap_or(y))), flag })
+}
+
+/// Why a match that was played has no point.
+fn whitewash(of: &Match) -> Option<&'static str> {
+    match of.standing.elo() {
+        Elo { value: None, low: Some(_), .. } => Some("won every pair"),
+        Elo { value: None, high: Some(_), .. } => Some("lost every pair"),
+        _ => None,
+    }
 }
 
 fn elo_axis(marks: &[Mark]) -> Axis {
@@ -145,25 +163,37 @@ fn curves(sweep: &Sweep, matches: &[Match], opponent: &str) -> Option<Figure> {
     let ends = [xs.clone().reduce(f64::min)?, xs.reduce(f64::max)?];
     marks.insert(0, Mark::guide("level with the opponent", ends.map(|x| (x, 0.0))));
     let panel = Some(Panel::new(x, y, marks)).filter(Panel::has_data)?;
-    let caption = format!("Each point is one match against {opponent}. {INTERVALS}{left_out}");
-    Some(Figure::new(sweep.title, caption, vec![panel]).subtitled(format!("against {opponent}")))
+    let undrawn: Vec<_> = faced()
+        .filter_map(|each| Some(format!("{} {}", each.player(), whitewash(each)?)))
+        .collect();
+    let mut caption = format!("Each point is one match against {opponent}. {INTERVALS}{left_out}");
+    let mut subtitle = format!("against {opponent}");
+    if !undrawn.is_empty() {
+        caption += &format!(" Not drawn, having only a bound: {}.", text::list(&undrawn));
+        subtitle += &format!(" · {} not drawn", text::counted(undrawn.len(), "clean sweep"));
+    }
+    Some(Figure::new(sweep.title, caption, vec![panel]).subtitled(subtitle))
 }
 
-fn overview(matches: &[Match]) -> Option<Figure> {
+fn overview(matches: &[&Match]) -> Option<Figure> {
     let listed = &matches[..matches.len().min(MOST_MATCHES_LISTED)];
     let shared = |of: fn(&Match) -> String| {
-        <[String; 1]>::try_from(text::distinct(listed.iter().map(of))).ok()
+        <[String; 1]>::try_from(text::distinct(listed.iter().copied().map(of))).ok()
     };
     let (names, subtitle): (Vec<_>, _) =
         match (shared(|each| each.opponent()), shared(|each| each.player())) {
             (Some([opponent]), _) => {
-                (listed.iter().map(Match::player).collect(), format!("against {opponent}"))
+                (listed.iter().copied().map(Match::player).collect(), format!("against {opponent}"))
             }
             (_, Some([player])) => {
                 (listed.iter().map(|each| format!("against {}", each.opponent())).collect(), player)
             }
-            _ => (listed.iter().map(Match::title).collect(), String::new()),
+            _ => (listed.iter().copied().map(Match::title).collect(), String::new()),
         };
+    let explained = |(name, each): (String, &Match)| {
+        whitewash(each).map_or(name.clone(), |words| format!("{name}: {words}"))
+    };
+    let names = names.into_iter().zip(listed.iter().copied()).map(explained).collect();
     let mark = |(place, each): (usize, &Match)| {
         let look = Look::Curve(Pen::series(0, each.is_simulated()).unjoined());
         Some(
@@ -171,7 +201,7 @@ fn overview(matches: &[Match]) -> Option<Figure> {
                 .unlisted(),
         )
     };
-    let marks: Vec<_> = listed.iter().enumerate().filter_map(mark).collect();
+    let marks: Vec<_> = listed.iter().copied().enumerate().filter_map(mark).collect();
     let panel = Panel::new(Axis::names("", names), elo_axis(&marks), marks).sideways();
     let left_out = if listed.len() < matches.len() {
         format!(" Only the first {} matches are drawn.", listed.len())
