@@ -1,6 +1,6 @@
 //! Runs the real split-point protocol under loom, which tries each order of its locks and atomics.
 //!
-//! `RUSTFLAGS="--cfg loom" cargo test -p plyscale-threads --test loom --release`
+//! `scripts/test loom` runs it.
 #![cfg(loom)]
 
 use std::time::Duration;
@@ -21,7 +21,7 @@ struct LoomTeam {
 
 struct LoomThread<'a>(&'a LoomTeam, usize);
 
-fn spawn(job: impl FnOnce() + 'static) -> JoinHandle<()> {
+fn spawn(job: impl FnOnce() + Send + 'static) -> JoinHandle<()> {
     Builder::new().stack_size(STACK_BYTES).spawn(job).unwrap()
 }
 
@@ -35,9 +35,9 @@ impl Team for LoomTeam {
     }
 
     fn on_each(&self, job: &(dyn Fn(&dyn Member) + Sync)) {
-        let run: &dyn Fn(usize) = &|index| job(&LoomThread(self, index));
+        let run: &(dyn Fn(usize) + Sync) = &|index| job(&LoomThread(self, index));
         // SAFETY: every thread is joined before this function returns.
-        let run: &'static dyn Fn(usize) = unsafe { std::mem::transmute(run) };
+        let run: &'static (dyn Fn(usize) + Sync) = unsafe { std::mem::transmute(run) };
         let helpers: Vec<_> = (1..self.size()).map(|index| spawn(move || run(index))).collect();
         run(0);
         helpers.into_iter().for_each(|helper| helper.join().unwrap());
