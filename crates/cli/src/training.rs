@@ -1,6 +1,5 @@
 //! `plyscale train`.
 
-use std::io::{self, Write};
 use std::num::{NonZeroU64, NonZeroUsize};
 use std::path::PathBuf;
 
@@ -68,7 +67,7 @@ impl Train {
             bar.set_length(all as u64);
             bar.set_position(done as u64);
         };
-        let say = |line: String| bar.suspend(|| writeln!(io::stdout(), "{line}"));
+        let say = |line: String| bar.suspend(|| println!("{line}"));
 
         while training.generations_done() < self.generations.get() {
             let made = training.next_generation(&progress).map_err(with_status)?;
@@ -77,11 +76,12 @@ impl Train {
             say(format!(
                 "generation {number}: {positions} positions{error}: {}",
                 made.network.display()
-            ))?;
+            ));
         }
         let (tables, error) = training.fit_heatmap(&progress).map_err(with_status)?;
         bar.finish_and_clear();
-        Ok(say(format!("heatmap tables{}: {}", spell(error), tables.display()))?)
+        say(format!("heatmap tables{}: {}", spell(error), tables.display()));
+        Ok(())
     }
 }
 

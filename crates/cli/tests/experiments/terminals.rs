@@ -28,6 +28,7 @@ fn closed_pipes_change_no_exit_status_and_lose_no_work() {
         ("perft --depth 2 --divide", 0),
         ("suite bad.epd --skip-bad", 0),
         ("match pvs alphabeta --depth 1 --games 2", 0),
+        ("train --out nets --generations 2 --games 8 --nodes 100 --epochs 1", 0),
         ("bench", 0),
         ("variants", 0),
         ("experiments", 0),
@@ -44,7 +45,9 @@ fn closed_pipes_change_no_exit_status_and_lose_no_work() {
         assert_eq!(ended.unwrap().code(), Some(status), "{line}");
     }
     bench.assert_complete(2 * 3);
-    assert!(bench.path("out/report.html").exists());
+    assert!(
+        bench.path("out/report.html").exists() && bench.path("nets/generation-02.nnue").exists()
+    );
 }
 
 #[test]

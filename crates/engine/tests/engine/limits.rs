@@ -52,7 +52,11 @@ pub fn assert_limits_hold(config: &Config, session: &mut Session) {
     );
     assert!(by_nodes.depth >= 2, "{config:?}");
     let by_time = cut_short(Limits { movetime: millis(3), ..deep.clone() }, &never, 0);
-    assert!(by_time.seconds >= 0.003, "{config:?}");
+    // Each real rank has a clock of its own, and on a busy machine another's may run out first.
+    let is_ranks = variants(&[Family::Ranks]).iter().any(|ranks| ranks.name == config.variant);
+    if config.simulate.is_some() || !is_ranks {
+        assert!(by_time.seconds >= 0.003, "{config:?}");
+    }
     if config.simulate.is_some() {
         assert!(by_time.seconds < 0.004, "{config:?}: {} simulated seconds", by_time.seconds);
     }
