@@ -36,6 +36,9 @@ pub struct Train {
     /// How many of the latest generations' games to learn from
     #[arg(long, value_name = "N", default_value_t = USUAL.window.try_into().unwrap())]
     window: NonZeroUsize,
+    /// Positions labelled by a linear tutor, for each position from a game
+    #[arg(long, value_name = "N", default_value_t = USUAL.imagined as u8)]
+    imagined: u8,
     /// The seed of the openings, the first weights and the order of learning
     #[arg(long, value_name = "N", default_value_t = USUAL.seed)]
     seed: u64,
@@ -53,6 +56,7 @@ impl Train {
             nodes: self.nodes.get(),
             epochs: self.epochs.get(),
             window: self.window.get(),
+            imagined: self.imagined.into(),
             seed: self.seed,
         };
         let mut training = Training::open(&self.out, recipe).map_err(with_status)?;

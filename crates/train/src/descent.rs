@@ -16,11 +16,14 @@ const SCALE_MEMORY: f32 = 0.99;
 
 /// Its weights are those of its [`Factors`] and then [`Model::PLAIN`] others.
 pub(crate) trait Model {
+    /// What its progress is said to count.
+    const COUNTED: &str = "positions fitted";
     const FACTORS: Factors;
     const PLAIN: usize;
     const LEARNING_RATE: f32;
-    /// How hard the parts for single squares are pulled to zero.
+    /// How hard the parts for single squares, and the plain weights, are pulled to zero.
     const DECAY: f32;
+    const PLAIN_DECAY: f32 = 0.0;
     /// No parameter grows past this size.
     const LIMIT: f32;
     const PARAMETERS: usize = Self::FACTORS.parts() + Self::PLAIN;
@@ -62,17 +65,16 @@ pub(crate) fn error<M: Model>(parameters: &[f32], samples: &[Sample]) -> Option<
 /// such passes, of which this is the given `stretch` within 0..1.
 pub(crate) fn epoch<M: Model>(
     parameters: &mut [f32],
-    samples: &[Sample],
+    samples: &mut [Sample],
     stretch: Range<f32>,
     seed: u64,
     on_batch: impl Fn(usize),
 ) {
-    let mut shuffled = samples.to_vec();
-    fastrand::Rng::with_seed(seed).shuffle(&mut shuffled);
+    fastrand::Rng::with_seed(seed).shuffle(samples);
     let mut moments = vec![(0.0, 0.0); parameters.len()];
     let mut shards = vec![vec![0.0; M::FACTORS.weights() + M::PLAIN]; SHARDS];
     let (vectors, batches) = (Vectors::widest(), samples.len().div_ceil(BATCH));
-    for (step, batch) in shuffled.chunks(BATCH).enumerate() {
+    for (step, batch) in samples.chunks(BATCH).enumerate() {
         let weights = M::weights(parameters);
         shards.par_iter_mut().enumerate().for_each(|(shard, gradient)| {
             let share = &batch[batch.len() * shard / SHARDS..batch.len() * (shard + 1) / SHARDS];
@@ -116,8 +118,10 @@ fn descend<M: Model>(
     M::FACTORS.spread(total, &mut gradient);
     gradient.extend(&total[M::FACTORS.weights()..]);
 
-    for parameter in &mut parameters[..M::FACTORS.weights()] {
-        *parameter *= 1.0 - rate * M::DECAY;
+    for (range, decay) in
+        [(0..M::FACTORS.weights(), M::DECAY), (M::FACTORS.parts()..M::PARAMETERS, M::PLAIN_DECAY)]
+    {
+        parameters[range].iter_mut().for_each(|parameter| *parameter *= 1.0 - rate * decay);
     }
     let age = |memory: f32| 1.0 - memory.powi(step as i32 + 1);
     let stride = rate * age(SCALE_MEMORY).sqrt() / age(MOMENTUM);

@@ -1,7 +1,7 @@
 //! The `heatmap` tables as a model, and as the source text that the search crate includes.
 
 use plyscale_search::Tally;
-use plyscale_search::cozy_chess::{Piece, Square};
+use plyscale_search::cozy_chess::{Color, Piece, Square};
 use plyscale_search::nnue::CENTIPAWNS_PER_LOGIT;
 
 use crate::descent::Model;
@@ -11,13 +11,39 @@ use crate::samples::Sample;
 pub(crate) struct Tables;
 
 /// Each man's place in the weights, and 1 if it is the mover's or else −1.
+#[inline(always)]
 fn terms(sample: &Sample) -> impl Iterator<Item = (usize, f32)> {
-    sample.men.each().map(|(color, piece, square)| {
-        (place(piece, square as usize), if color == sample.mover { 1.0 } else { -1.0 })
+    [(sample.mover, 1.0), (!sample.mover, -1.0)].into_iter().flat_map(move |(color, sign)| {
+        Piece::ALL.into_iter().flat_map(move |piece| {
+            let squares = sample.men.squares(color, piece).into_iter();
+            squares.map(move |square| (place(piece, square.relative_to(color) as usize), sign))
+        })
     })
 }
 
-/// Of the middlegame weight. The endgame weight follows it.
+/// Each term is the place of a middlegame weight, which the endgame weight follows, and its sign.
+#[inline(always)]
+pub(crate) fn tapered_sum(
+    weights: &[f32],
+    terms: impl Iterator<Item = (usize, f32)>,
+    share: f32,
+) -> f32 {
+    terms.map(|(at, sign)| sign * (weights[at] * share + weights[at + 1] * (1.0 - share))).sum()
+}
+
+#[inline(always)]
+pub(crate) fn add_tapered(
+    gradient: &mut [f32],
+    terms: impl Iterator<Item = (usize, f32)>,
+    share: f32,
+    slope: f32,
+) {
+    terms.for_each(|(at, sign)| {
+        gradient[at] += sign * slope * share;
+        gradient[at + 1] += sign * slope * (1.0 - share);
+    });
+}
+
 fn place(piece: Piece, square: usize) -> usize {
     (piece as usize * Square::NUM + square) * 2
 }
@@ -32,17 +58,17 @@ impl Model for Tables {
     /// The middlegame's share.
     type Trace = f32;
 
+    #[inline(always)]
     fn forward(weights: &[f32], sample: &Sample) -> (f32, f32) {
-        let share = Tally::middlegame_share(sample.men.each().map(|(_, piece, _)| piece));
-        let worth = |at: usize| weights[at] * share + weights[at + 1] * (1.0 - share);
-        (terms(sample).map(|(at, sign)| sign * worth(at)).sum(), share)
+        let count =
+            |piece| Color::ALL.map(|color| sample.men.squares(color, piece).len()).iter().sum();
+        let share = Tally::middlegame_share(Piece::ALL.map(count));
+        (tapered_sum(weights, terms(sample), share), share)
     }
 
+    #[inline(always)]
     fn backward(_: &[f32], sample: &Sample, share: &f32, slope: f32, gradient: &mut [f32]) {
-        for (at, sign) in terms(sample) {
-            gradient[at] += sign * slope * share;
-            gradient[at + 1] += sign * slope * (1.0 - share);
-        }
+        add_tapered(gradient, terms(sample), *share, slope);
     }
 }
 

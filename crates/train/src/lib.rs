@@ -24,6 +24,7 @@ mod record;
 mod samples;
 mod selfplay;
 mod training;
+mod tutor;
 
 pub use folder::Error;
 pub use training::{Generation, Progress, Recipe, Training};

@@ -61,6 +61,7 @@ fn row_mut(weights: &mut [f32], index: usize) -> &mut Row {
 }
 
 impl Model for Trainee {
+    const COUNTED: &str = "positions learned";
     const FACTORS: Factors = Factors { men: INPUTS / 64, width: HIDDEN };
     const PLAIN: usize = OUTPUT_BIASES + OUTPUTS - INPUTS * HIDDEN;
     const LEARNING_RATE: f32 = 0.003;

@@ -12,14 +12,15 @@ use crate::descent::{Model, epoch, error};
 use crate::folder::{Checkpoint, Folder};
 use crate::heatmap::Tables;
 use crate::network::Trainee;
-use crate::samples::{Sample, Samples};
+use crate::samples::{Blend, Sample, Samples};
 use crate::selfplay::Player;
+use crate::tutor::Tutor;
 
 /// Games for each thread between writes.
 const GAMES_AT_ONCE: usize = 32;
-/// The tables are so few weights that this many positions, repeats included, settle them.
-const POSITIONS_FOR_TABLES: usize = 16_000_000;
-const MOST_EPOCHS_FOR_TABLES: usize = 32;
+/// A linear model has so few weights that this many positions, repeats included, settle them.
+const POSITIONS_FOR_LINEAR: usize = 8_000_000;
+const MOST_EPOCHS_FOR_LINEAR: usize = 32;
 
 /// How each generation is made. It may change between generations.
 #[derive(Clone, Copy, Debug)]
@@ -30,11 +31,14 @@ pub struct Recipe {
     pub epochs: usize,
     /// How many of the latest generations' games are learned from.
     pub window: usize,
+    /// Positions labelled by the tutor in each epoch, for each one from a game.
+    pub imagined: usize,
     pub seed: u64,
 }
 
 impl Recipe {
-    pub const USUAL: Recipe = Recipe { games: 5000, nodes: 600, epochs: 6, window: 20, seed: 1 };
+    pub const USUAL: Recipe =
+        Recipe { games: 10_000, nodes: 800, epochs: 2, window: 20, imagined: 2, seed: 1 };
 }
 
 /// Told what is being counted, how many are done, and how many there will be.
@@ -76,11 +80,21 @@ impl Training {
         if self.state.epochs == 0 {
             self.play(progress)?;
         }
-        let Samples { training, held_out } = self.samples(number)?;
+        let tutor = (self.recipe.imagined > 0)
+            .then(|| {
+                Ok(self.fit::<Tutor>(self.samples(number, Blend::FARSIGHTED)?.training, progress))
+            })
+            .transpose()?;
+        let Samples { games, training, held_out } = self.samples(number, Blend::STEADY)?;
+        let imagined = training.len() * self.recipe.imagined;
         while self.state.epochs < self.recipe.epochs {
             let (done, seed) = (self.state.epochs, self.seed(self.state.epochs));
+            let mut lesson = training.clone();
+            if let Some(tutor) = &tutor {
+                lesson.extend(Tutor::imagine(tutor, &games, imagined, seed));
+            }
             let parameters = &mut self.state.parameters;
-            learn::<Trainee>(parameters, &training, (done, self.recipe.epochs), seed, progress);
+            learn::<Trainee>(parameters, &mut lesson, (done, self.recipe.epochs), seed, progress);
             self.state.epochs += 1;
             self.folder.save_checkpoint(&self.state)?;
         }
@@ -95,15 +109,22 @@ impl Training {
     /// Fits the `heatmap` tables to the games that the latest network learned from. Returns their
     /// file, and their error as in [`Generation::held_out_error`].
     pub fn fit_heatmap(&self, progress: Progress) -> Result<(PathBuf, Option<f64>), Error> {
-        let Samples { training, held_out } = self.samples(self.generations_done())?;
-        let mut parameters = vec![0.0; Tables::PARAMETERS];
-        let epochs =
-            POSITIONS_FOR_TABLES.div_ceil(training.len().max(1)).min(MOST_EPOCHS_FOR_TABLES);
-        for done in 0..epochs {
-            learn::<Tables>(&mut parameters, &training, (done, epochs), self.seed(done), progress);
-        }
+        let Samples { training, held_out, .. } =
+            self.samples(self.generations_done(), Blend::STEADY)?;
+        let parameters = self.fit::<Tables>(training, progress);
         let path = self.folder.replace("heatmap.in", Tables::source(&parameters).as_bytes())?;
         Ok((path, error::<Tables>(&parameters, &held_out)))
+    }
+
+    /// A linear model's parameters, from zero.
+    fn fit<M: Model>(&self, mut samples: Vec<Sample>, progress: Progress) -> Vec<f32> {
+        let mut parameters = vec![0.0; M::PARAMETERS];
+        let epochs =
+            POSITIONS_FOR_LINEAR.div_ceil(samples.len().max(1)).min(MOST_EPOCHS_FOR_LINEAR);
+        for done in 0..epochs {
+            learn::<M>(&mut parameters, &mut samples, (done, epochs), self.seed(done), progress);
+        }
+        parameters
     }
 
     /// Plays the games that this generation lacks.
@@ -129,11 +150,13 @@ impl Training {
         Ok(())
     }
 
-    fn samples(&self, latest: usize) -> Result<Samples, Error> {
+    fn samples(&self, latest: usize, blend: Blend) -> Result<Samples, Error> {
         let mut samples = Samples::default();
         for generation in (1..=latest).rev().take(self.recipe.window) {
             let games = self.folder.games(generation)?;
-            samples.add(&games).map_err(|number| self.folder.damaged_game(generation, number))?;
+            samples
+                .add(games, blend)
+                .map_err(|number| self.folder.damaged_game(generation, number))?;
         }
         Ok(samples)
     }
@@ -148,13 +171,14 @@ impl Training {
 /// The epoch after `done` of `epochs`.
 fn learn<M: Model>(
     parameters: &mut [f32],
-    samples: &[Sample],
+    samples: &mut [Sample],
     (done, epochs): (usize, usize),
     seed: u64,
     progress: Progress,
 ) {
     let stretch = done as f32 / epochs as f32..(done + 1) as f32 / epochs as f32;
+    let count = samples.len();
     epoch::<M>(parameters, samples, stretch, seed, |seen| {
-        progress("positions", done * samples.len() + seen, epochs * samples.len());
+        progress(M::COUNTED, done * count + seen, epochs * count);
     });
 }

@@ -3,7 +3,7 @@ use std::path::Path;
 
 use plyscale_train::{Recipe, Training};
 
-const SMALL: Recipe = Recipe { games: 12, nodes: 60, epochs: 2, window: 2, seed: 5 };
+const SMALL: Recipe = Recipe { games: 12, nodes: 60, epochs: 2, window: 2, imagined: 1, seed: 5 };
 
 fn train(folder: &Path, recipe: Recipe, generations: usize, threads: usize) -> Vec<u8> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
@@ -26,7 +26,8 @@ fn neither_threads_nor_interruptions_change_the_network() {
     let games = fs::read(whole.path().join("generation-02.games")).unwrap();
     fs::write(broken.path().join("generation-02.games"), &games[..games.len() / 2]).unwrap();
     let killed = std::panic::catch_unwind(|| {
-        let die = |what: &str, done, all| assert!(what == "games" || done < all, "killed");
+        let die =
+            |what: &str, done, all| assert!(what != "positions learned" || done < all, "killed");
         Training::open(broken.path(), SMALL).unwrap().next_generation(&die).map(drop)
     });
     assert!(killed.is_err());
@@ -36,7 +37,7 @@ fn neither_threads_nor_interruptions_change_the_network() {
 #[test]
 fn the_heatmap_learns_what_the_men_are_worth() {
     let folder = tempfile::tempdir().unwrap();
-    let recipe = Recipe { games: 300, nodes: 30, epochs: 1, ..SMALL };
+    let recipe = Recipe { games: 300, nodes: 30, epochs: 1, imagined: 0, ..SMALL };
     train(folder.path(), recipe, 1, 2);
     let (path, _) =
         Training::open(folder.path(), recipe).unwrap().fit_heatmap(&|_, _, _| {}).unwrap();

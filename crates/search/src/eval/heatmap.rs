@@ -28,9 +28,10 @@ impl Tally {
     /// The most that a man may be worth, for its tapered value to fit 16 bits.
     pub const GREATEST_WORTH: i32 = i16::MAX as i32 / OPENING;
 
-    /// How much the middlegame tables count with these men on the board, from 0 to 1.
-    pub fn middlegame_share(men: impl Iterator<Item = Piece>) -> f32 {
-        men.map(|piece| PHASE_OF[piece as usize]).sum::<i32>().min(OPENING) as f32 / OPENING as f32
+    /// How much the middlegame tables count with so many of each man on the board, from 0 to 1.
+    pub fn middlegame_share(men: [u32; Piece::NUM]) -> f32 {
+        let phase: i32 = men.iter().zip(PHASE_OF).map(|(&count, each)| count as i32 * each).sum();
+        phase.min(OPENING) as f32 / OPENING as f32
     }
 
     /// From scratch, for the side to move.

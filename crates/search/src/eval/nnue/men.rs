@@ -20,8 +20,15 @@ impl Men {
     }
 
     #[inline(always)]
-    fn occupied(self) -> BitBoard {
+    pub fn occupied(self) -> BitBoard {
         BitBoard(self.0[0] | self.0[1] | self.0[2])
+    }
+
+    #[inline(always)]
+    pub fn squares(self, color: Color, piece: Piece) -> BitBoard {
+        let code = (color as usize) << 3 | (piece as usize + 1);
+        let matching = |bit: usize| if code >> bit & 1 == 1 { self.0[bit] } else { !self.0[bit] };
+        BitBoard(matching(0) & matching(1) & matching(2) & matching(3))
     }
 
     /// The squares of the men that `other` doesn't have in the same place.
@@ -52,15 +59,6 @@ impl Men {
     pub fn inputs(self, view: Color) -> impl Iterator<Item = usize> {
         let orientation = self.orientation(view);
         self.occupied().into_iter().map(move |square| self.input(square, view, orientation))
-    }
-
-    /// Each man, with its square as its own side sees it.
-    pub fn each(self) -> impl Iterator<Item = (Color, Piece, Square)> {
-        self.occupied().into_iter().map(move |square| {
-            let man = self.input(square, Color::White, 0) / Square::NUM;
-            let color = Color::index(man / Piece::NUM);
-            (color, Piece::index(man % Piece::NUM), square.relative_to(color))
-        })
     }
 
     /// Which output layer scores it.
