@@ -129,11 +129,11 @@ impl Position {
         self.tally.has_at_most_one_minor() && self.board.pieces(Piece::Pawn).is_empty()
     }
 
-    /// Whether the mover has more than king and pawns.
-    pub(crate) fn mover_has_pieces(&self) -> bool {
+    /// How many men the mover has besides king and pawns.
+    pub(crate) fn movers_pieces(&self) -> u32 {
         let board = &self.board;
         let plain = board.pieces(Piece::Pawn) | board.pieces(Piece::King);
-        !(board.colors(board.side_to_move()) - plain).is_empty()
+        (board.colors(board.side_to_move()) - plain).len()
     }
 
     /// A key that is equal for positions that the repetition rule treats as the same.

@@ -131,7 +131,7 @@ mod tests {
 
     fn example() -> (Position, Sample, Vec<f32>) {
         let position = Position::new(
-            "r3k2r/3p1p2/2n3q1/4P3/2p5/2N2B2/1P1P4/1K1R3R b kq - 0 1".parse().unwrap(),
+            "r3k2r/3p1p2/2n3q1/4P3/2p5/2N2B2/1P1P4/2KR3R b kq - 0 1".parse().unwrap(),
         );
         let board = position.board();
         let sample = Sample { men: Men::of(board), mover: board.side_to_move(), target: 0.5 };

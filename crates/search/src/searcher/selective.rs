@@ -50,6 +50,7 @@ impl Searcher<'_> {
         let margin =
             REVERSE_FUTILITY_MARGIN * (2 * node.depth.0 - i32::from(is_improving(node))) / 2;
         let is_far_ahead = self.setup.switches.reverse_futility
+            && self.no_pass_at != Some(node.ply)
             && node.depth <= REVERSE_FUTILITY_DEPTH
             && standing - margin >= node.window.beta;
         (is_far_ahead && may_prune(node)).then_some(standing)
@@ -116,26 +117,27 @@ impl Searcher<'_> {
     }
 
     /// Null-move pruning. In zugzwang passing would be the best move, so a side with only pawns
-    /// never passes, and a deep cutoff has to hold for real moves too.
+    /// never passes, and a cutoff that is deep, or by a side with one piece, has to hold for real moves too.
     #[inline(never)]
     fn try_passing<R: Rules>(&mut self, node: &Node, lead: i32) -> Searched<Option<Score>> {
-        let just_passed = self.move_into(node).is_none();
-        if just_passed || self.no_pass_at == Some(node.ply) || !node.position.mover_has_pieces() {
+        let (just_passed, pieces) = (self.move_into(node).is_none(), node.position.movers_pieces());
+        if just_passed || self.no_pass_at == Some(node.ply) || pieces == 0 {
             return Ok(None);
         }
         let beta = node.window.beta;
-        let reduced = node.depth - 3 - node.depth.0 / 4 - (lead / NULL_MOVE_LEAD).min(2);
+        let reduced = node.depth - 3 - node.depth.0 / 4;
         let mut line = Line::new();
         let mut passed = node.below();
         self.make::<R>(&mut passed, None);
-        passed.depth = reduced;
+        passed.depth = reduced - (lead / NULL_MOVE_LEAD).min(2);
         let score = -self.visit::<R>(&mut passed, &mut line)?;
         if score < beta {
             return Ok(None);
         }
-        if node.depth >= NULL_MOVE_VERIFY_DEPTH {
+        if node.depth >= NULL_MOVE_VERIFY_DEPTH || pieces == 1 {
             let forbidden = self.no_pass_at.replace(node.ply);
-            let verified = self.visit::<R>(&mut Node { depth: reduced, ..node.clone() }, &mut line);
+            let verified = self
+                .visit::<R>(&mut Node { depth: reduced.max(Depth(1)), ..node.clone() }, &mut line);
             self.no_pass_at = forbidden;
             if verified? < beta {
                 return Ok(None);
