@@ -11,6 +11,8 @@ use plyscale_sim::Profile;
 use crate::launch::Launched;
 use crate::{Config, Error, Registry};
 
+const SLOWEST_CREDIBLE_MESSAGE_NS: f64 = 100_000.0;
+
 /// The text of a profile in which each value says where it came from, and the mean relative error
 /// with which its work costs reproduce the searches they were fitted to.
 pub fn calibrate(registry: &Registry) -> Result<(String, f64), Error> {
@@ -40,6 +42,10 @@ pub fn calibrate(registry: &Registry) -> Result<(String, f64), Error> {
             "assumed: measuring needs MPI and two cores",
         ),
     };
+    if within_node_ns > SLOWEST_CREDIBLE_MESSAGE_NS {
+        let cause = "took so long that the two ranks must have shared a core; stop other programs and try again";
+        return Err(Error::Failed(format!("a message ({within_node_ns:.0} ns) {cause}")));
+    }
     let (costs, error) = work::fit()?;
 
     let plyscale_sim::Topology { sockets, cores_per_socket, l1_kib, l2_kib, l3_kib, cores_per_l3 } =

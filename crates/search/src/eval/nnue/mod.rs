@@ -19,6 +19,9 @@ use super::{Evaluation, Evaluator};
 use crate::{Position, Score, Work, WorkDone};
 use accumulator::Accumulator;
 
+/// Few searches go deeper.
+const USUAL_LEVELS: usize = 40;
+
 #[derive(Clone)]
 pub struct Nnue {
     pub network: Arc<Network>,
@@ -33,7 +36,8 @@ impl Nnue {
 
 impl Evaluator for Nnue {
     fn start(&self) -> Box<dyn Evaluation + '_> {
-        Box::new(Levels { network: &self.network, vectors: self.vectors, accumulators: Vec::new() })
+        let accumulators = Vec::with_capacity(USUAL_LEVELS);
+        Box::new(Levels { network: &self.network, vectors: self.vectors, accumulators })
     }
 
     fn effort(&self) -> u64 {
