@@ -4,8 +4,8 @@ use std::cell::{Cell, RefCell};
 
 use plyscale_runtime::Worker;
 use plyscale_search::{
-    Aborted, Candidate, Depth, Entry, Finding, Node, Progress, Searched, Searcher, Sharing,
-    Standing, Work,
+    Aborted, Algorithm, Candidate, Depth, Entry, Finding, Node, Progress, Searched, Searcher,
+    Sharing, Standing, Work,
 };
 
 use super::{Crew, HELPER_RECRUITS, OWNER_RECRUITS, Split, Task, Tie};
@@ -13,6 +13,8 @@ use super::{Crew, HELPER_RECRUITS, OWNER_RECRUITS, Split, Task, Tie};
 /// A microsecond or two of search.
 const EXACT_POLL_INTERVAL: u64 = 128;
 const SELECTIVE_POLL_INTERVAL: u64 = 16;
+/// With no cutoffs to hear of, only a rank that asks for work is kept waiting.
+const MINIMAX_POLL_INTERVAL: u64 = 1024;
 
 /// A thread's link to other processes. `()` is none.
 pub trait Outreach {
@@ -232,10 +234,10 @@ impl Sharing for Hand<'_> {
     }
 
     fn poll_interval(&self) -> u64 {
-        if self.crew.pass.algorithm().is_exact() {
-            EXACT_POLL_INTERVAL
-        } else {
-            SELECTIVE_POLL_INTERVAL
+        match self.crew.pass.algorithm() {
+            Algorithm::Minimax => MINIMAX_POLL_INTERVAL,
+            Algorithm::Alphabeta | Algorithm::Pvs => EXACT_POLL_INTERVAL,
+            Algorithm::Selective => SELECTIVE_POLL_INTERVAL,
         }
     }
 
