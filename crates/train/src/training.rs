@@ -164,7 +164,7 @@ impl Training {
     /// A seed for each game or epoch of this generation.
     fn seed(&self, index: usize) -> u64 {
         let of_recipe = fastrand::Rng::with_seed(self.recipe.seed).u64(..);
-        of_recipe ^ (self.state.generation as u64) << 40 ^ index as u64
+        of_recipe ^ ((self.state.generation as u64) << 40) ^ index as u64
     }
 }
 

@@ -77,7 +77,7 @@ fn any(set: BitBoard) -> usize {
 }
 
 fn above(rank: Rank) -> BitBoard {
-    BitBoard(u64::MAX << 8 << (8 * rank as u32))
+    BitBoard((u64::MAX << 8) << (8 * rank as u32))
 }
 
 fn distance(a: Square, b: Square) -> usize {
@@ -180,7 +180,7 @@ fn pieces(us: &Side, them: &Side, on: &mut impl FnMut(Family, usize)) {
     let queen = any(us.men[Piece::Queen as usize]);
     on(Family::KingAttackers, queen * 8 + attackers.min(4));
     let weak =
-        around_king & us.covered - union(them.attacks[..Piece::Queen as usize].iter().copied());
+        (around_king & us.covered) - union(them.attacks[..Piece::Queen as usize].iter().copied());
     on(Family::WeakKingSquares, queen * 8 + count(weak, 4));
 }
 

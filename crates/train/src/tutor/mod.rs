@@ -79,7 +79,7 @@ impl Tutor {
         let walks_per_position = count as f64 / (positions * STRAYING_PLIES) as f64;
         let near_game = |(number, game): (usize, &Record)| {
             let (mut samples, mut random) =
-                (Vec::new(), fastrand::Rng::with_seed(seed ^ (number as u64) << 8));
+                (Vec::new(), fastrand::Rng::with_seed(seed ^ ((number as u64) << 8)));
             game.replay(|position| {
                 for _ in 0..(walks_per_position + random.f64()) as usize {
                     stray(position.clone(), &weights, &mut random, &mut samples);
