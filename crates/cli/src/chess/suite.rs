@@ -12,7 +12,7 @@ use crate::bad_input;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  plyscale suite builtin:middlegame --json")]
 pub struct Args {
-    /// An EPD file, or builtin:opening, builtin:middlegame or builtin:endgame
+    /// An EPD file, or builtin:opening, builtin:middlegame, builtin:endgame or builtin:tactics
     file: PathBuf,
     /// Print a JSON list, with moves in UCI text
     #[arg(long)]

@@ -4,7 +4,7 @@
 
 mod tactics;
 
-use plyscale_engine::{Algorithm, Config, Game, Limits, Registry, Session, Stop};
+use plyscale_engine::{Algorithm, Config, Eval, Game, Limits, Registry, Session, Stop};
 use shakmaty::Position;
 
 type Fallible<T> = Result<T, Box<dyn std::error::Error>>;
@@ -36,7 +36,12 @@ fn main() -> Fallible<()> {
     let count = arguments.next().map(|count| count.parse()).transpose()?;
     // The tactics clear the table before every search, so it is small.
     let options = [("hash".into(), "4".into())].into();
-    let config = Config { algorithm: Algorithm::Selective, options, ..Config::default() };
+    let config = Config {
+        algorithm: Algorithm::Selective,
+        eval: Some(Eval::Heatmap),
+        options,
+        ..Config::default()
+    };
     let session = &mut Session::open(&Registry::standard(), &config)?;
     match PHASES.iter().find(|phase| phase.name == name) {
         Some(phase) => generate(phase, session, &mut random, count.unwrap_or(24)),

@@ -7,8 +7,8 @@ use crate::Fallible;
 /// The games are played at a glance, so they are full of mistakes to punish.
 const GLANCE_NODES: u64 = 2_000;
 /// A cheap search finds the candidates, and a deep one must agree.
-const SCREEN_NODES: u64 = 60_000;
-const PROOF_NODES: u64 = 1_000_000;
+const SCREEN_NODES: u64 = 30_000;
+const PROOF_NODES: u64 = 500_000;
 /// How far the answer must lead every other move, in centipawns.
 const LEAD: i32 = 150;
 /// A game is given up at this score, since any move would then do.

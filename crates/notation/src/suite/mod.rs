@@ -12,10 +12,11 @@ use std::path::Path;
 
 pub use entry::{Entry, Verdict};
 
-const BUILTIN: [(&str, &str); 3] = [
+const BUILTIN: [(&str, &str); 4] = [
     ("opening", include_str!("../../suites/opening.epd")),
     ("middlegame", include_str!("../../suites/middlegame.epd")),
     ("endgame", include_str!("../../suites/endgame.epd")),
+    ("tactics", include_str!("../../suites/tactics.epd")),
 ];
 
 /// An error lists this many bad lines, and counts the rest.

@@ -165,7 +165,7 @@ fn empty_and_oversized_files_are_refused() {
 
 #[test]
 fn builtin_suites_are_clean() {
-    for name in ["opening", "middlegame", "endgame"] {
+    for name in ["opening", "middlegame", "endgame", "tactics"] {
         assert_eq!(Suite::read(format!("builtin:{name}"), false).unwrap().warnings, []);
     }
     assert!(
