@@ -132,7 +132,10 @@ fn override_series(series: &mut SeriesKeys, flags: &Overrides) -> Result<(), Err
             Value::from_words(&flags.movetime),
         );
     }
-    series.positions.take_if(|_| !flags.positions.is_empty() || flags.suite.is_some());
+    // Another suite has other ids, but a count suits any.
+    series
+        .positions
+        .take_if(|own| !flags.positions.is_empty() || flags.suite.is_some() && !is_count(own));
     series.repeats.take_if(|_| flags.repeats.is_some());
     series.timeline_workers.take_if(|_| !flags.workers.is_empty());
     replace(&mut series.algorithm, &flags.algorithm);
