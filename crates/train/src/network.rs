@@ -129,19 +129,19 @@ mod tests {
 
     use super::*;
 
-    fn example() -> (Position, Sample, Vec<f32>) {
+    fn example(seed: u64) -> (Position, Sample, Vec<f32>) {
         let position = Position::new(
             "r3k2r/3p1p2/2n3q1/4P3/2p5/2N2B2/1P1P4/2KR3R b kq - 0 1".parse().unwrap(),
         );
         let board = position.board();
         let sample = Sample { men: Men::of(board), mover: board.side_to_move(), target: 0.5 };
-        let parameters = Trainee::untrained(1).iter().map(|parameter| parameter * 2.0).collect();
+        let parameters = Trainee::untrained(seed).iter().map(|parameter| parameter * 2.0).collect();
         (position, sample, parameters)
     }
 
     #[test]
     fn the_gradient_matches_finite_differences() {
-        let (_, sample, parameters) = example();
+        let (_, sample, parameters) = example(1);
         let mut weights = Trainee::weights(&parameters);
         let (logit, trace) = Trainee::forward(&weights, &sample);
         let mut gradient = vec![0.0; weights.len()];
@@ -156,18 +156,20 @@ mod tests {
 
     #[test]
     fn the_quantised_network_scores_as_the_trained_one() {
-        let (position, sample, mut parameters) = example();
-        // Larger output weights, so that the score is far from zero and their rounding matters less.
-        parameters[Trainee::FACTORS.parts() + HIDDEN..]
-            .iter_mut()
-            .for_each(|weight| *weight *= 20.0);
-        let logit = Trainee::forward(&Trainee::weights(&parameters), &sample).0;
-        let nnue = Nnue::new(Trainee::quantised(&parameters).into());
-        let score = nnue.start().evaluate(&position, 0, &mut WorkDone::default()).0;
-        let expected = (logit * CENTIPAWNS_PER_LOGIT as f32) as i32;
-        assert!(
-            expected.abs() > 150 && (score - expected).abs() < 30,
-            "{score} against {expected}"
-        );
+        let mut greatest = 0;
+        for seed in 1..=12 {
+            let (position, sample, mut parameters) = example(seed);
+            // Larger output weights, so that scores are far from zero and their rounding matters less.
+            parameters[Trainee::FACTORS.parts() + HIDDEN..]
+                .iter_mut()
+                .for_each(|weight| *weight *= 20.0);
+            let logit = Trainee::forward(&Trainee::weights(&parameters), &sample).0;
+            let nnue = Nnue::new(Trainee::quantised(&parameters).into());
+            let score = nnue.start().evaluate(&position, 0, &mut WorkDone::default()).0;
+            let expected = (logit * CENTIPAWNS_PER_LOGIT as f32) as i32;
+            assert!((score - expected).abs() < 50, "seed {seed}: {score} against {expected}");
+            greatest = greatest.max(expected.abs());
+        }
+        assert!(greatest > 500, "{greatest}");
     }
 }

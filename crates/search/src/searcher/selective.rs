@@ -135,9 +135,9 @@ impl Searcher<'_> {
             return Ok(None);
         }
         if node.depth >= NULL_MOVE_VERIFY_DEPTH || pieces == 1 {
+            let depth = if pieces == 1 { node.depth - 2 } else { reduced };
             let forbidden = self.no_pass_at.replace(node.ply);
-            let verified = self
-                .visit::<R>(&mut Node { depth: reduced.max(Depth(1)), ..node.clone() }, &mut line);
+            let verified = self.visit::<R>(&mut Node { depth, ..node.clone() }, &mut line);
             self.no_pass_at = forbidden;
             if verified? < beta {
                 return Ok(None);
