@@ -33,7 +33,9 @@ impl Local {
                 |error| Error::Failed(format!("cannot start {} threads: {error}", checked.threads));
             Some(RayonTeam::new(checked.threads, cores).map_err(cannot_start)?)
         } else {
-            cores.into_iter().for_each(pin_this_thread);
+            if let Some(&core) = cores.first() {
+                pin_this_thread(core);
+            }
             None
         };
         let mut local = Local { process: checked.process(checked.setup()?)?, pool, counters };

@@ -3,6 +3,8 @@
 mod check;
 #[cfg(target_os = "linux")]
 mod idling;
+#[cfg(all(target_os = "linux", feature = "mpi"))]
+mod pinning;
 mod search;
 #[path = "../support/mod.rs"]
 mod support;

@@ -114,6 +114,7 @@ fn open(checked: &Checked, world: &MpiWorld) -> Result<(Local, usize), Error> {
         .assign(checked.placement(), ranks_here * threads)
         .into_iter()
         .skip(place * threads)
+        .take(threads)
         .collect();
     if own.is_empty() && cores.ids.len() == threads && threads > 1 {
         own = cores.ids;
