@@ -14,6 +14,7 @@ use plyscale_runtime::{Counter, Pass, Worker};
 use plyscale_search::{Depth, Finding, Searched};
 pub use point::Task;
 use point::{Advertise, Point, Sequel, Split, Tie};
+pub(crate) use policy::FEW_WORKERS;
 pub use policy::Policy;
 use roster::Roster;
 

@@ -14,6 +14,8 @@ pub struct Policy {
     pub leftmost_only: bool,
 }
 
+/// So few workers lose little by a bet, and find enough to do near the root.
+pub(crate) const FEW_WORKERS: usize = 3;
 /// Helpers at a point of the least depth, and one ply more. Their moves are searched so quickly that
 /// more would only queue for the lock.
 const SEATS: [usize; 2] = [6, 20];
@@ -42,7 +44,8 @@ impl Policy {
     pub(super) fn admission(self, pass: &Pass, node: &Node) -> Admission {
         let (height, workers) =
             ((node.depth.0 - self.split_depth.0) as usize, pass.threads() * pass.world.size());
-        if self.leftmost_only || !pass.algorithm().prunes() {
+        let are_few_threads = workers <= FEW_WORKERS && pass.world.size() == 1;
+        if self.leftmost_only || !pass.algorithm().prunes() || are_few_threads {
             return Admission { seats: usize::MAX, bet: None };
         }
         // Help from another rank is slow to come, and `selective` makes its later moves' subtrees
