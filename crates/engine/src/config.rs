@@ -27,7 +27,7 @@ pub struct Config {
     /// The command that starts ranks, without `-n`. `None` is `$PLYSCALE_LAUNCHER`, or else `mpirun`.
     pub launcher: Option<Vec<String>>,
     /// Whether to pin workers to cores. Giving the option `placement` does so too. A serial search
-    /// runs on the thread that opens the session, which then stays pinned.
+    /// runs on the thread that opens the session, which stays pinned until it is closed.
     pub pin: bool,
     /// Whether to record when each worker was searching.
     pub timeline: bool,

@@ -41,7 +41,8 @@ pub use outcome::{Account, Iteration, Outcome, Source, Span, TreeNode};
 pub use player::{Allowance, NoReply, PLAYER_COMMAND, Player, Reply, Thought, serve_player};
 pub use plyscale_notation::Game;
 pub use plyscale_runtime::{
-    Activity, CacheCounts, CacheSource, Family, Kind, Limits, Setting, Stop, Variant, granted_cores,
+    Activity, CacheCounts, CacheSource, Family, Kind, Limits, Setting, Stop, Variant,
+    granted_cores, physical_cores,
 };
 pub use plyscale_search::{Algorithm, Depth, Score};
 pub use registry::Registry;

@@ -15,6 +15,15 @@ pub(crate) struct Local {
     /// Without a pool, the search runs on the calling thread.
     pool: Option<RayonTeam>,
     counters: Counters,
+    /// The cores that the calling thread had, if it was pinned.
+    former_cores: Option<Vec<usize>>,
+}
+
+/// Otherwise the threads of the next session would inherit one core.
+impl Drop for Local {
+    fn drop(&mut self) {
+        self.former_cores.iter().for_each(|cores| pin_this_thread(cores));
+    }
 }
 
 impl Local {
@@ -28,17 +37,20 @@ impl Local {
     pub fn on_cores(checked: &Checked, cores: Vec<usize>) -> Result<Local, Error> {
         // Counters follow only the threads that start after them.
         let counters = Counters::open();
+        let mut former_cores = None;
         let pool = if checked.family == Family::Threads || checked.threads > 1 {
             let cannot_start =
                 |error| Error::Failed(format!("cannot start {} threads: {error}", checked.threads));
             Some(RayonTeam::new(checked.threads, cores).map_err(cannot_start)?)
         } else {
             if let Some(&core) = cores.first() {
-                pin_this_thread(core);
+                former_cores = Some(Cores::granted().ids);
+                pin_this_thread(&[core]);
             }
             None
         };
-        let mut local = Local { process: checked.process(checked.setup()?)?, pool, counters };
+        let mut local =
+            Local { process: checked.process(checked.setup()?)?, pool, counters, former_cores };
         // Clearing takes the table's page faults before any clock starts.
         local.clear()?;
         Ok(local)

@@ -151,7 +151,7 @@ fn check_combination(config: &Config, variant: &Variant) -> Result<(), ConfigErr
         (
             "variant",
             format!(
-                "{name} needs MPI, which this build lacks; build with `cargo build --release --features mpi`, or add `--simulate bridges2`"
+                "{name} needs MPI, which this build lacks; build or install it with `--features mpi`, or add `--simulate bridges2`"
             ),
         )
     } else {

@@ -89,6 +89,7 @@ pub fn this_machine() -> Machine {
             .join(" "),
         cpu: cpu_model().unwrap_or_default(),
         granted_cores: plyscale_engine::granted_cores(),
+        physical_cores: Some(plyscale_engine::physical_cores()),
     }
 }
 

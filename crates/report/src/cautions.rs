@@ -59,7 +59,7 @@ fn faults(view: &View, failures: &[(usize, Failure)]) -> [Option<String>; 4] {
     ]
 }
 
-fn doubts(view: &View) -> [Option<String>; 10] {
+fn doubts(view: &View) -> [Option<String>; 11] {
     let manifests = view.study.folders.iter().map(|folder| folder.manifest());
     let builds =
         manifests.clone().flat_map(|manifest| manifest.invocations()).map(|run| &run.build);
@@ -78,11 +78,26 @@ fn doubts(view: &View) -> [Option<String>; 10] {
         let interval = case.summary.speedup.and_then(|speedup| speedup.interval);
         measured(case) && interval.is_some_and(|(low, high)| high > WIDE_INTERVAL * low)
     };
+    let physical_cores = manifests
+        .clone()
+        .flat_map(|manifest| manifest.invocations())
+        .filter_map(|run| run.machine.physical_cores)
+        .min();
+    // On a cluster, the manifest describes the login node.
+    let shares_cores = |case: &Case| {
+        measured(case)
+            && case.summary.speedup.is_some()
+            && case.searches.node_use.is_empty()
+            && physical_cores.is_some_and(|cores| case.point.workers > cores)
+    };
     let suites = text::distinct(manifests.clone().map(|manifest| manifest.suite.sha256.clone()));
     let skipped: usize = manifests.map(|manifest| manifest.suite.skipped.len()).sum();
     [
         series_where(view, |case| case.searches.oversubscribed).map(|series| {
             format!("More workers than cores in {series}: those rows give nodes and scores, but no time or speedup.")
+        }),
+        series_where(view, shares_cores).map(|series| {
+            format!("More workers than this machine's physical cores in {series}: unless they ran elsewhere, some shared a core as hardware threads.")
         }),
         series_where(view, |case| measured(case) && debug.iter().any(|id| case.searches.builds.contains(*id)))
             .map(|_| "Times from a debug build say little: build with --release.".into()),

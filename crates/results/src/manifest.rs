@@ -93,6 +93,9 @@ pub struct Machine {
     pub os: String,
     pub cpu: String,
     pub granted_cores: usize,
+    /// The same, with the hardware threads of one core counted once.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub physical_cores: Option<usize>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

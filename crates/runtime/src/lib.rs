@@ -42,7 +42,7 @@ pub use limits::{Limits, Stop};
 #[cfg(feature = "mpi")]
 pub use mpi_world::MpiWorld;
 pub use pass::Pass;
-pub use placement::{Cores, Placement, granted_cores, pin_this_thread};
+pub use placement::{Cores, Placement, granted_cores, physical_cores, pin_this_thread};
 pub use process::{Process, Recording};
 pub use rayon_team::{RayonTeam, is_pool_thread};
 pub use shared::{Address, Counter, Lock};

@@ -24,6 +24,14 @@ pub fn granted_cores() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
 }
 
+/// As [`granted_cores`], with the hardware threads of one core counted once where that can be read.
+pub fn physical_cores() -> usize {
+    match Cores::granted().physical {
+        0 => granted_cores(),
+        physical => physical.min(granted_cores()),
+    }
+}
+
 /// The cores in this thread's affinity mask. Empty where that can't be read.
 pub struct Cores {
     /// Socket by socket, and second hardware threads after all first ones.
@@ -70,16 +78,16 @@ impl Cores {
     }
 }
 
-/// Keeps the calling thread on one of [`Cores::granted`].
-pub fn pin_this_thread(core: usize) {
+/// Keeps the calling thread on these cores, which [`Cores::granted`] once listed.
+pub fn pin_this_thread(cores: &[usize]) {
     #[cfg(target_os = "linux")]
     {
         let mut mask = rustix::thread::CpuSet::new();
-        mask.set(core);
+        cores.iter().for_each(|&core| mask.set(core));
         rustix::thread::sched_setaffinity(None, &mask).expect("a granted core can be used");
     }
     #[cfg(not(target_os = "linux"))]
-    let _ = core;
+    let _ = cores;
 }
 
 #[cfg(test)]

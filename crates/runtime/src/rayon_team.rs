@@ -44,7 +44,7 @@ impl RayonTeam {
         let pool = ThreadPoolBuilder::new().num_threads(size).stack_size(STACK_BYTES).build()?;
         let bells = pool.broadcast(|context| {
             if let Some(&core) = cores.get(context.index()) {
-                pin_this_thread(core);
+                pin_this_thread(&[core]);
             }
             CachePadded::new(Bell { rung: AtomicBool::new(false), thread: thread::current() })
         });

@@ -57,8 +57,8 @@ impl Folder {
         self.path.join(format!("generation-{generation:02}.games"))
     }
 
-    /// The whole games in a generation's file. What a kill left of a last one is cut off.
-    pub fn games(&self, generation: usize) -> Result<Vec<Record>, Error> {
+    /// The whole games in a generation's file. If it `is_unfinished`, what a kill left of a last one is cut off.
+    pub fn games(&self, generation: usize, is_unfinished: bool) -> Result<Vec<Record>, Error> {
         let path = self.games_path(generation);
         let bytes = fs::read(&path).map_err(at(&path))?;
         let (mut games, mut rest) = (Vec::new(), &bytes[..]);
@@ -68,7 +68,7 @@ impl Folder {
                     games.push(game);
                     rest = after;
                 }
-                Err(postcard::Error::DeserializeUnexpectedEnd) => {
+                Err(postcard::Error::DeserializeUnexpectedEnd) if is_unfinished => {
                     let whole = (bytes.len() - rest.len()) as u64;
                     let file = File::options().write(true).open(&path);
                     file.and_then(|file| file.set_len(whole)).map_err(at(&path))?;

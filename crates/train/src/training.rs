@@ -136,7 +136,7 @@ impl Training {
             setup.evaluator = Some(Arc::new(Nnue::new(network.into())));
         }
         self.folder.add_games(generation, &[])?;
-        let mut played = self.folder.games(generation)?.len();
+        let mut played = self.folder.games(generation, true)?.len();
         while played < wanted {
             let end = wanted.min(played + GAMES_AT_ONCE * rayon::current_num_threads());
             let games = (played..end).into_par_iter().map_init(
@@ -153,7 +153,7 @@ impl Training {
     fn samples(&self, latest: usize, blend: Blend) -> Result<Samples, Error> {
         let mut samples = Samples::default();
         for generation in (1..=latest).rev().take(self.recipe.window) {
-            let games = self.folder.games(generation)?;
+            let games = self.folder.games(generation, false)?;
             samples
                 .add(games, blend)
                 .map_err(|number| self.folder.damaged_game(generation, number))?;

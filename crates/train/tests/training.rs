@@ -50,6 +50,20 @@ fn the_heatmap_learns_what_the_men_are_worth() {
 }
 
 #[test]
+fn a_damaged_generation_is_named_and_left_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    train(folder.path(), Recipe { imagined: 0, ..SMALL }, 1, 1);
+    let path = folder.path().join("generation-01.games");
+    let mut games = fs::read(&path).unwrap();
+    games.pop();
+    fs::write(&path, &games).unwrap();
+    let error =
+        Training::open(folder.path(), SMALL).unwrap().fit_heatmap(&|_, _, _| {}).unwrap_err();
+    assert!(error.to_string().ends_with("generation-01.games: game 12 is damaged"), "{error}");
+    assert_eq!(fs::read(&path).unwrap(), games);
+}
+
+#[test]
 fn a_folder_in_use_or_with_other_files_is_refused() {
     let folder = tempfile::tempdir().unwrap();
     let refusal = |path: &Path| Training::open(path, SMALL).err().unwrap().to_string();

@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use plyscale_engine::Registry;
-use plyscale_lab::{Experiment, MatchFlags, Overrides, Plan, this_machine};
+use plyscale_lab::{Experiment, MatchFlags, Overrides, Plan};
 use plyscale_results::file_stem;
 
 use crate::experiments::{Execution, lab_error};
@@ -106,7 +106,7 @@ pub fn run(args: Args, registry: &Registry) -> anyhow::Result<()> {
     let overrides = Overrides { games, seed, skip_bad, oversubscribe, ..Overrides::default() };
     let plan = Experiment::of_match(flags)
         .with(&overrides)
-        .and_then(|experiment| Plan::new(&experiment, registry, this_machine().granted_cores))
+        .and_then(|experiment| Plan::new(&experiment, registry, plyscale_engine::physical_cores()))
         .map_err(lab_error)?;
     for warning in &plan.warnings {
         eprintln!("warning: {warning}");

@@ -36,8 +36,11 @@ pub struct Run {
 impl Run {
     pub fn run(self, registry: &Registry) -> anyhow::Result<()> {
         let machine = this_machine();
-        let plan =
-            self.experiment.plan(registry, machine.granted_cores, Some(machine.granted_cores))?;
+        let plan = self.experiment.plan(
+            registry,
+            plyscale_engine::physical_cores(),
+            Some(machine.granted_cores),
+        )?;
         let dir = self.experiment.out_dir(&plan);
         let Self { dry_run, jobs, .. } = self;
         Execution { dry_run, jobs, redo: &self.experiment.redo, json: false }.run(plan, &dir)

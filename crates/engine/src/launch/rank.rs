@@ -102,7 +102,8 @@ fn open(checked: &Checked, world: &MpiWorld) -> Result<(Local, usize), Error> {
     let ids = if cores.ids.is_empty() {
         (0..crate::granted_cores()).collect()
     } else {
-        cores.ids.clone()
+        // A quota may allow fewer than the mask does.
+        cores.ids.iter().copied().take(crate::granted_cores()).collect::<Vec<_>>()
     };
     let granted: BTreeSet<_> = gather(world, &(first_here, ids))?
         .into_iter()

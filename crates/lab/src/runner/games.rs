@@ -102,7 +102,8 @@ impl Runner {
             }
             Ok(())
         };
-        let lanes = series.games_at_once(point, self.machine.granted_cores).min(self.jobs);
+        let cores = self.machine.physical_cores.unwrap_or(1);
+        let lanes = series.games_at_once(point, cores).min(self.jobs);
         let errors: Vec<Error> = thread::scope(|scope| {
             let work = || lane().inspect_err(|_| is_over.store(true, Relaxed));
             let threads: Vec<_> = (0..lanes.max(1)).map(|_| scope.spawn(work)).collect();

@@ -145,6 +145,8 @@ impl Job {
         // A measured match has the job to itself, and fills its cores with games.
         let fills_job = manifest.holds_matches() && self.batch.role != Role::Simulate;
         runner.jobs = runner.jobs.min(if fills_job { shape.cores } else { self.batch.lanes });
+        // A node that doesn't confine its jobs shows more cores than this one was given.
+        runner.machine.physical_cores = runner.machine.physical_cores.min(Some(shape.cores));
         runner.check_like(&ledger, &assignments)?;
         Ok((runner, assignments))
     }
