@@ -19,7 +19,7 @@ pub(crate) struct Local {
     former_cores: Option<Vec<usize>>,
 }
 
-/// Otherwise the threads of the next session would inherit one core.
+/// Otherwise threads started later would inherit one core.
 impl Drop for Local {
     fn drop(&mut self) {
         self.former_cores.iter().for_each(|cores| pin_this_thread(cores));
