@@ -30,6 +30,7 @@ extern crate anstream;
 mod chess;
 mod cluster;
 mod completions;
+mod core_claim;
 mod experiments;
 mod failure;
 mod reports;

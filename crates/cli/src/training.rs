@@ -7,6 +7,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use plyscale_train::{Error, Recipe, Training};
 
 use crate::bad_input;
+use crate::core_claim::{CoreClaim, CoreUse};
 
 const USUAL: Recipe = Recipe::USUAL;
 
@@ -60,6 +61,7 @@ impl Train {
             seed: self.seed,
         };
         let mut training = Training::open(&self.out, recipe).map_err(with_status)?;
+        let _cores = CoreClaim::take(CoreUse::Loading);
         let style =
             ProgressStyle::with_template("{bar:24} {human_pos}/{human_len} {msg}, {eta} left")?;
         let bar = ProgressBar::no_length().with_style(style);

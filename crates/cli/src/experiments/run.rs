@@ -10,6 +10,7 @@ use plyscale_results::Folder;
 
 use super::conclusion::conclude_with;
 use super::{ExperimentArgs, count, lab_error, plan_table, this_binary};
+use crate::core_claim::{CoreClaim, CoreUse};
 use crate::reports;
 
 /// Run an experiment on this machine, and report its speedups
@@ -76,6 +77,9 @@ impl Execution<'_> {
         slurm::refuse_if_live(dir).map_err(lab_error)?;
         let work = Work::new(plan, dir, self.redo).map_err(lab_error)?;
         work.check_like(&binary, Some(&machine.cpu)).map_err(lab_error)?;
+        // Held to the end, since building the report would disturb the next run too.
+        let _cores =
+            CoreClaim::take(if work.measures() { CoreUse::Timing } else { CoreUse::Loading });
         let (folder, aside) = work.begin(&lock, &binary).map_err(lab_error)?;
         if let Some(aside) = aside {
             eprintln!("set the old rows of {} aside in {}", work.redo.join(", "), aside.display());

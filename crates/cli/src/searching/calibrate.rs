@@ -6,6 +6,7 @@ use plyscale_engine::Registry;
 
 use super::engine_error;
 use crate::bad_input;
+use crate::core_claim::{CoreClaim, CoreUse};
 
 /// Measure this machine and write a profile for --simulate
 ///
@@ -33,6 +34,7 @@ impl Calibrate {
                 "warning: this is a debug build, so its costs are not those of a release build"
             );
         }
+        let _cores = CoreClaim::take(CoreUse::Timing);
         let (profile, error) = plyscale_engine::calibrate(registry).map_err(engine_error)?;
         eprintln!(
             "the work costs give the times of the searches they were fitted to within {:.1}% on average",

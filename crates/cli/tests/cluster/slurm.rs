@@ -8,7 +8,7 @@ use std::{fs, thread};
 
 use tempfile::TempDir;
 
-use crate::support::{program, skip, stdout_of};
+use crate::support::{CORE_LOCKS, program, skip, stdout_of};
 
 const SCRIPT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../scripts/test-cluster");
 
@@ -46,6 +46,7 @@ impl Slurm {
         let mut command = Command::new(SCRIPT);
         command
             .env("PLYSCALE_TEST_CLUSTER", &self.dir)
+            .env(CORE_LOCKS, "off")
             .current_dir(&self.dir)
             .arg("run")
             .arg(program);

@@ -8,7 +8,7 @@ use std::process::Command;
 use plyscale_results::{Folder, Manifest, Row};
 use tempfile::TempDir;
 
-use crate::support::{plyscale, stdout_of};
+use crate::support::{CORE_LOCKS, plyscale, stdout_of};
 
 pub const SUITE: &str = r#"r1bqkbnr/pppp1ppp/2n5/4p3/4P3/5N2/PPPP1PPP/RNBQKB1R w KQkq - id "open";
 6k1/5ppp/8/8/8/8/5PPP/3R2K1 w - - bm Rd8#; id "back rank";
@@ -49,6 +49,7 @@ impl Bench {
 
     pub fn run_by(&self, mut command: Command, arguments: &str) -> Command {
         command.current_dir(self.0.path()).arg("run").args(arguments.split_whitespace());
+        command.env(CORE_LOCKS, "off");
         if !arguments.contains("--out") {
             command.args(["--out", "out"]);
         }

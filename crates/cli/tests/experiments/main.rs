@@ -12,4 +12,6 @@ mod running;
 mod simulating;
 #[cfg(target_os = "linux")]
 mod surviving;
+#[cfg(target_os = "linux")]
+mod taking_turns;
 mod terminals;

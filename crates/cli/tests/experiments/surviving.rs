@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use plyscale_results::Status;
 
 use crate::bench::{Bench, assert_mentions};
-use crate::support::{skip, stderr_of_failing, stdout_of};
+use crate::support::{CORE_LOCKS, skip, stderr_of_failing, stdout_of};
 
 /// Two tasks of five rows, slow enough to catch in the act.
 const SLOW: &str =
@@ -137,6 +137,7 @@ fn a_full_disk() {
         let mut command = Command::new("unshare");
         command.current_dir(bench.path("")).args(["--map-root-user", "--mount", "sh", "-c"]);
         command
+            .env(CORE_LOCKS, "off")
             .arg(format!("mount -t tmpfs -o size=48k none small && {script}"))
             .arg(env!("CARGO_BIN_EXE_plyscale"));
         command

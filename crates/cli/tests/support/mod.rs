@@ -7,8 +7,13 @@ use std::env;
 use std::path::PathBuf;
 use std::process::Command;
 
+/// Tests set it to `off`: they publish no times, and so need not take turns.
+pub const CORE_LOCKS: &str = "PLYSCALE_CORE_LOCKS";
+
 pub fn plyscale() -> Command {
-    Command::new(env!("CARGO_BIN_EXE_plyscale"))
+    let mut command = Command::new(env!("CARGO_BIN_EXE_plyscale"));
+    command.env(CORE_LOCKS, "off");
+    command
 }
 
 /// Runs a command that must succeed, and returns its standard output.

@@ -85,6 +85,14 @@ impl Work {
         self.ledger.check_like(&self.manifest, &self.missing, binary, cpu)
     }
 
+    /// Whether anything that is left runs on the real clock.
+    pub fn measures(&self) -> bool {
+        self.missing.iter().any(|assignment| {
+            let (series, point) = assignment.task.locate(&self.manifest);
+            series.widest_side(point).is_some()
+        })
+    }
+
     /// The planned series whose rows another binary made.
     pub fn series_of_other_builds(&self, binary: &Binary) -> Vec<&Series> {
         let differs = |series: &&Series| {
