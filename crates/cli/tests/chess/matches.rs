@@ -270,3 +270,20 @@ fn bad_requests_are_refused_before_anything_is_written() {
     }
     assert!(!dir.join("runs").exists());
 }
+
+#[test]
+fn a_launcher_does_not_hide_that_games_lack_cores() {
+    let scratch = tempfile::tempdir().unwrap();
+    let (dir, workers) = (scratch.path(), plyscale_engine::granted_cores() + 1);
+    fs::write(dir.join("mate.epd"), MATE).unwrap();
+    let experiment = format!(
+        "openings = 'mate.epd'\nlauncher = 'mpirun'\n\
+         [[match]]\nplayer = 'pvs ybwc workers={workers}'\nopponent = 'pvs'\ndepth = 2"
+    );
+    fs::write(dir.join("e.toml"), experiment).unwrap();
+    stdout_of(&mut command(dir, "run e.toml --oversubscribe --out out"));
+    let mut marks = Vec::new();
+    let folder = plyscale_results::Folder::open(dir.join("out")).unwrap();
+    folder.for_each_row(|row| marks.push(row.oversubscribed)).unwrap();
+    assert_eq!(marks, [true, true]);
+}

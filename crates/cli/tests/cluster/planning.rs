@@ -167,3 +167,26 @@ fn a_profile_saved_on_windows_gives_the_same_jobs() {
     assert_eq!(jobs("site.toml"), jobs("bridges2"));
     assert_has(&jobs("generic"), "1 x 128 exclusive");
 }
+
+#[test]
+#[cfg(feature = "mpi")]
+fn a_game_with_ranks_must_leave_its_opponent_a_core() {
+    let desk = Desk::without_slurm();
+    let submit = "submit games.toml --site bridges2 --dry-run --out out";
+    let pit = |player: &str, opponent: &str| {
+        let table =
+            format!("[[match]]\nplayer = '{player}'\nopponent = '{opponent}'\nmovetime = 10");
+        desk.write("games.toml", table);
+    };
+    for (player, opponent, cause) in [
+        ("mpi-split workers=128", "serial", "take 128 cores of a node and the opponent 1 more"),
+        ("mpi-split workers=256", "serial", "take 128 cores of a node and the opponent 1 more"),
+        ("mpi-split workers=2", "ybwc workers=128", "the opponent 128 more"),
+        ("serial", "mpi-split workers=2", "only the player may"),
+    ] {
+        pit(player, opponent);
+        assert_has(&desk.fails(submit, 2), cause);
+    }
+    pit("mpi-split workers=127,254", "serial");
+    desk.succeeds(submit);
+}

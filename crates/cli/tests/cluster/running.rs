@@ -204,3 +204,22 @@ fn submitted_matches_reach_their_report_with_the_games_of_a_local_run() {
     assert_eq!(desk.read("out/games.pgn").matches("[Result ").count(), 8);
     assert_has(&desk.read("out/report.html"), "simulated Elo");
 }
+
+#[test]
+#[cfg(feature = "mpi")]
+fn a_player_with_ranks_on_both_nodes_plays_the_games_of_a_local_run() {
+    let Some(desk) = watching_ranks("mpirun") else { return };
+    desk.write("site.toml", desk.read("site.toml").replace("= 2", "= 3"));
+    desk.write(
+        "games.toml",
+        "openings = 'suite.epd'\ngames = 2\ntimeout = '60s'\noversubscribe = true\n[[match]]\n\
+         depth = 2\nadjudicate = true\nopponent = 'minimax'\nplayer = 'alphabeta mpi-split workers=4'",
+    );
+    desk.succeeds("submit games.toml --site site.toml --out out");
+    desk.wait(true);
+    desk.succeeds("run games.toml --out local");
+    let moves = |rows: Vec<Row>| Vec::from_iter(rows.into_iter().map(|row| row.moves));
+    assert_eq!(moves(desk.assert_complete(2)), moves(desk.rows("local")));
+    let nodes = desk.read("nodes");
+    assert_eq!(["4 r1", "4 r2"].map(|line| nodes.matches(line).count()), [4, 4], "{nodes}");
+}

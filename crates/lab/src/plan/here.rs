@@ -6,7 +6,6 @@ use plyscale_engine::Player;
 use plyscale_results::{Family, Series, Source};
 
 use super::describe;
-
 use crate::{Binary, Error, Plan};
 
 impl Plan {
@@ -36,8 +35,8 @@ impl Plan {
     /// Outside engines are started, since only they know which options they take.
     fn check_match(&self, series: &Series, binary: &Binary, granted: usize) -> Result<(), Error> {
         let Some(point) = series.points.last() else { return Ok(()) };
-        let is_local = !series.starts_ranks(point) || self.manifest.launcher.is_none();
-        if series.cores(point) > granted && is_local && !self.manifest.oversubscribe {
+        // A player does not report what a launcher gave its ranks, so they count as being here.
+        if series.cores(point) > granted && !self.manifest.oversubscribe {
             return Err(Error::refused(format!(
                 "a game of `{}` keeps {} cores busy, and only {granted} can be had here; use fewer workers, simulate=bridges2, or --oversubscribe",
                 series.name,

@@ -74,12 +74,12 @@ impl Runner {
     ) -> Result<(), Error> {
         let (series, point) = assignment.task.locate(self.folder.manifest());
         let contest = series.contest.as_deref().expect("every series of the folder is a match");
+        let granted = self.machine.granted_cores * self.nodes;
         let blank = Row {
             source: series.source_of_games(),
             opponent: contest.opponent.name.clone(),
-            granted_cores: Some(self.machine.granted_cores),
-            oversubscribed: assignment.launcher.is_none()
-                && series.cores(point) > self.machine.granted_cores,
+            granted_cores: Some(granted),
+            oversubscribed: series.cores(point) > granted,
             node_use: self.node_use.filter(|_| series.widest_side(point).is_some()),
             ..self.blank_row(&assignment.task, &self.binary.build_of(series)?)
         };

@@ -43,6 +43,8 @@ pub enum Sink {
 pub struct Runner {
     pub machine: Machine,
     pub node_use: Option<NodeUse>,
+    /// How many machines like this one the ranks of a game may use; at first, one.
+    pub(crate) nodes: usize,
     /// How many simulations or games may run at once; at first, one for each granted core.
     pub jobs: usize,
     folder: Folder,
@@ -72,6 +74,7 @@ impl Runner {
             jobs: machine.granted_cores,
             machine,
             node_use: None,
+            nodes: 1,
             folder,
             binary,
             digests: Digests::default(),

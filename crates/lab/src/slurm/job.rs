@@ -142,6 +142,7 @@ impl Job {
         }
         let mut runner = Runner::new(folder.clone(), binary)?;
         runner.node_use = Some(self.batch.node_use());
+        runner.nodes = shape.nodes;
         // A measured match has the job to itself, and fills its cores with games.
         let fills_job = manifest.holds_matches() && self.batch.role != Role::Simulate;
         runner.jobs = runner.jobs.min(if fills_job { shape.cores } else { self.batch.lanes });

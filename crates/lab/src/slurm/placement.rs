@@ -105,20 +105,34 @@ impl Partition {
         series: &Series,
         point: &Point,
     ) -> Result<Option<Shape>, Error> {
-        let is_launched =
-            |side: &Series| side.family == Family::Ranks && side.source == Source::Measured;
-        if series.contest.as_ref().is_some_and(|contest| is_launched(&contest.opponent)) {
-            return Err(Error::refused(format!(
-                "in series `{}` the opponent has MPI ranks; on a cluster only the player may",
-                series.name
-            )));
-        }
         let Some((side, widest)) = series.widest_side(point) else { return Ok(None) };
         let shape = self.shape_for(side, widest)?;
+        self.check_game_with_ranks(series, point)?;
         Ok(Some(match shape.nodes {
             1 => self.shape(1, shape.cores.max(series.cores(point))),
             _ => shape,
         }))
+    }
+
+    /// The opponent plays on the first node, where ranks may spin while it thinks.
+    fn check_game_with_ranks(&self, series: &Series, point: &Point) -> Result<(), Error> {
+        let Some(contest) = series.contest.as_ref().filter(|_| series.starts_ranks(point)) else {
+            return Ok(());
+        };
+        let (opponent, cores) = (&contest.opponent, self.cores());
+        let for_ranks = point.ranks.div_ceil(nodes_for(point, cores)) * point.threads;
+        let for_opponent = opponent.points.first().map_or(1, |theirs| opponent.cores(theirs));
+        let cause = if opponent.family == Family::Ranks && opponent.source == Source::Measured {
+            "the opponent has MPI ranks; on a cluster only the player may".into()
+        } else if for_ranks + for_opponent > cores {
+            format!(
+                "the ranks take {for_ranks} cores of a node and the opponent {for_opponent} more, but {} has {cores}; give either side fewer workers",
+                self.title()
+            )
+        } else {
+            return Ok(());
+        };
+        Err(Error::refused(format!("in series `{}` {cause}", series.name)))
     }
 
     /// The smallest job that can measure `point`.
