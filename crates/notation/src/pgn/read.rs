@@ -43,16 +43,15 @@ fn is_space(c: char) -> bool {
 /// The length of the tag, comment, bracket, space or word that `text` starts with.
 fn token_length(text: &str) -> Result<usize, &'static str> {
     let first = text.chars().next().unwrap_or(' ');
-    let end_of_line = || text.find('\n').unwrap_or(text.len());
     match first {
         '{' => text.find('}').map(|at| at + 1).ok_or("this comment has no closing }"),
-        ';' | '%' => Ok(end_of_line()),
+        ';' | '%' => Ok(text.find('\n').unwrap_or(text.len())),
         // A value may hold brackets, and in careless files quotes.
         '[' => {
-            let line = &text[..end_of_line()];
-            let mut closers = line.match_indices(']').map(|(at, _)| at);
-            let end = closers.find(|&at| line[..at].trim_end().ends_with('"')).or(line.rfind(']'));
-            end.map(|at| at + 1).ok_or("this tag has no closing ]")
+            let marks = text.match_indices([']', '\n']);
+            let closers = marks.take_while(|&(_, mark)| mark == "]").map(|(at, _)| at);
+            let end = closers.clone().find(|&at| text[..at].trim_end().ends_with('"'));
+            end.or_else(|| closers.last()).map(|at| at + 1).ok_or("this tag has no closing ]")
         }
         _ if is_space(first) || "()*".contains(first) => Ok(first.len_utf8()),
         _ => {
@@ -69,6 +68,7 @@ struct Reader {
     warnings: Vec<(usize, String)>,
     current: Option<PgnGame>,
     plies: usize,
+    has_fen: bool,
     /// The line of each variation that is open.
     variations: Vec<usize>,
 }
@@ -88,17 +88,18 @@ impl Reader {
     }
 
     fn tag(&mut self, inside: &str, line: usize) -> Result<(), String> {
-        if self.plies > 0 {
+        let (name, value) = inside.trim().split_once(['"', ' ']).unwrap_or_default();
+        let (name, value) = (name.to_lowercase(), value.trim().trim_matches('"'));
+        // A book of positions may have nothing but tags.
+        if self.plies > 0 || (self.has_fen && name == "fen") {
             self.end_game()?;
         }
-        let (name, value) = inside.trim().split_once(['"', ' ']).unwrap_or_default();
-        let value = value.trim().trim_matches('"');
         let current = self.current.get_or_insert_with(|| PgnGame { line, game: Game::start() });
-        match name.to_lowercase().as_str() {
+        match name.as_str() {
             "fen" => {
                 let (game, repairs) =
                     Game::from_fen_with_repairs(value).map_err(|cause| cause.to_string())?;
-                current.game = game;
+                (current.game, self.has_fen) = (game, true);
                 self.warnings.extend(repairs.iter().map(|repair| (line, repair.to_string())));
             }
             "variant"
@@ -140,7 +141,7 @@ impl Reader {
             return Err(format!("the variation on line {line} has no closing )"));
         }
         self.games.extend(self.current.take());
-        self.plies = 0;
+        (self.plies, self.has_fen) = (0, false);
         Ok(())
     }
 }
@@ -176,6 +177,12 @@ mod tests {
             expected.map(|(line, moves)| (line, moves.into()))
         );
         assert_eq!(lines_of(SAMPLE.as_bytes(), 2)[0].1, "e2e4 e7e5");
+    }
+
+    #[test]
+    fn positions_with_no_moves_and_no_results_are_all_kept() {
+        let book = "[FEN \"k7/8/1K6/8/8/8/8/7R b - -\"]\n\n[FEN \"k7/8/1K6/8/8/8/8/6R1 b - -\"]\n";
+        assert_eq!(lines_of(book.as_bytes(), 99), [(1, String::new()), (3, String::new())]);
     }
 
     #[test]
