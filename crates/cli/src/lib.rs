@@ -35,6 +35,7 @@ mod experiments;
 mod failure;
 mod reports;
 mod searching;
+mod text;
 mod training;
 
 use std::process::ExitCode;
@@ -77,7 +78,7 @@ pub fn main(registry: Registry) -> ExitCode {
     failure::exit_status(match Cli::parse().command {
         Command::Searching(command) => command.run(&registry),
         Command::Experiments(command) => command.run(&registry),
-        Command::Reports(command) => command.run(&registry),
+        Command::Reports(command) => command.run(),
         Command::Cluster(command) => command.run(&registry),
         Command::Chess(command) => command.run(&registry),
         Command::Train(command) => command.run(),

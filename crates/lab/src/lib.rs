@@ -34,6 +34,7 @@ mod runner;
 mod settle;
 pub mod slurm;
 mod task;
+mod toml_file;
 mod work;
 
 pub use error::Error;

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fmt;
 
-use plyscale_results::{Failure, Folder, Manifest, Row, Source, Status};
+use plyscale_results::{Folder, Manifest, Row, Source, Status};
 
 use crate::{Error, Ledger, Task, save_games};
 
@@ -37,7 +37,7 @@ pub fn settle(folder: &Folder) -> Result<Vec<Mismatch>, Error> {
         changed |= row.status != before || rank < previous;
         previous = rank;
         if row.status == Status::Mismatch {
-            let task = Task { series: row.series, workers: row.workers, repeat: row.repeat };
+            let task = Task::from(&row);
             mismatches.push(Mismatch { task, position: row.position, cause: row.error });
         }
     })?;
@@ -73,10 +73,8 @@ fn clear_stale_failures(folder: &Folder) -> Result<(), Error> {
     let missing =
         Ledger::read(folder)?.missing(manifest, Task::all_of(&manifest.series, manifest.seed));
     let unfinished: HashSet<_> = missing.into_iter().map(|assignment| assignment.task).collect();
-    for Failure { series, workers, repeat, .. } in failures {
-        if !unfinished.contains(&Task { series: series.clone(), workers, repeat }) {
-            folder.clear_failure(&series, workers, repeat)?;
-        }
+    for task in failures.iter().map(Task::from).filter(|task| !unfinished.contains(task)) {
+        folder.clear_failure(&task.series, task.workers, task.repeat)?;
     }
     Ok(())
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use plyscale_results::{Manifest, Point, Series};
+use plyscale_results::{Failure, Manifest, Point, Row, Series};
 use serde::{Deserialize, Serialize};
 
 /// One series at one worker count, once over its positions, in a process of its own.
@@ -66,6 +66,18 @@ impl Task {
             points().filter(|(_, point)| point.timeline).map(|point| task(point, Self::TIMELINE)),
         );
         tasks
+    }
+}
+
+impl From<&Row> for Task {
+    fn from(row: &Row) -> Self {
+        Self { series: row.series.clone(), workers: row.workers, repeat: row.repeat }
+    }
+}
+
+impl From<&Failure> for Task {
+    fn from(failure: &Failure) -> Self {
+        Self { series: failure.series.clone(), workers: failure.workers, repeat: failure.repeat }
     }
 }
 

@@ -8,6 +8,7 @@ use plyscale_notation::{Entry, Suite};
 use serde::{Serialize, Serializer};
 
 use crate::bad_input;
+use crate::text::count;
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  plyscale suite builtin:middlegame --json")]
@@ -77,7 +78,7 @@ fn write_table(out: &mut impl Write, entries: &[Entry]) -> io::Result<()> {
             task(entry)
         )?;
     }
-    writeln!(out, "{} position{}", entries.len(), if entries.len() == 1 { "" } else { "s" })
+    writeln!(out, "{}", count(entries.len(), "position"))
 }
 
 fn task(entry: &Entry) -> String {

@@ -7,9 +7,10 @@ use plyscale_lab::slurm::Survey;
 use plyscale_lab::{Lock, settle};
 use plyscale_results::Folder;
 
-use super::{pause_after, typed};
+use super::pause_after;
 use crate::bad_input;
-use crate::experiments::{count, lab_error};
+use crate::experiments::lab_error;
+use crate::text::{count, typed};
 
 /// SLURM usually gives a job 30 s to end before it kills it.
 const PATIENCE: Duration = Duration::from_secs(45);

@@ -11,7 +11,8 @@ use plyscale_lab::this_machine;
 use plyscale_runtime::Counters;
 
 use crate::bad_input;
-use crate::experiments::{count, lab_error, this_binary};
+use crate::experiments::{lab_error, this_binary};
+use crate::text::count;
 
 const LAUNCH_PATIENCE: Duration = Duration::from_secs(60);
 

@@ -2,8 +2,7 @@
 
 use plyscale_lab::slurm::{Basis, Batch, Request, Role, Schedule, Share, Submission, clock};
 
-use super::table;
-use crate::experiments::count;
+use crate::text::{count, table};
 
 pub fn describe(schedule: &Schedule, request: &Request, submission: &Submission) -> String {
     let jobs = schedule.batches.iter().map(|batch| {

@@ -7,10 +7,9 @@ mod sites;
 mod status;
 mod submit;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
-use comfy_table::{Table, presets};
 use plyscale_engine::Registry;
 use plyscale_lab::slurm::{JOB_COMMAND, Job};
 
@@ -44,18 +43,6 @@ impl Command {
             }
         }
     }
-}
-
-fn table<const N: usize>(header: [&str; N], rows: impl IntoIterator<Item = [String; N]>) -> String {
-    let mut table = Table::new();
-    table.load_style(presets::NOTHING).set_header(header).add_rows(rows);
-    table.trim_fmt()
-}
-
-/// A path as it would be typed into a shell.
-fn typed(path: &Path) -> String {
-    let text = path.display().to_string();
-    shlex::try_quote(&text).map_or_else(|_| text.clone(), String::from)
 }
 
 /// How long to leave a busy scheduler in peace, after asking it for so long.

@@ -2,8 +2,8 @@ use std::io::{self, Write};
 
 use plyscale_lab::slurm::Site;
 
-use super::table;
 use crate::experiments::lab_error;
+use crate::text::table;
 
 /// List the built-in cluster profiles, or print one to edit
 #[derive(clap::Args)]

@@ -10,9 +10,10 @@ use plyscale_lab::{Ledger, Task};
 use plyscale_results::{Failure, Folder};
 
 use super::job_table::su;
-use super::{pause_after, table, typed};
+use super::pause_after;
 use crate::bad_input;
 use crate::experiments::lab_error;
+use crate::text::{table, typed};
 
 const FAILURES_SHOWN: usize = 10;
 /// Reasons for waiting that no amount of waiting removes, by their beginning.
@@ -119,7 +120,7 @@ impl Progress {
             (running, pending) = (running + active, pending + held - active);
         }
         let mut failures = folder.failures()?;
-        failures.retain(|failure| missing.remove(&task_of(failure)));
+        failures.retain(|failure| missing.remove(&Task::from(failure)));
         Ok(Self { folder, survey, jobs, total, running, pending, failures, left: missing.len() })
     }
 
@@ -188,7 +189,7 @@ impl Progress {
         };
         let failed_task = |failure: &Failure| {
             failure_line(
-                &task_of(failure).to_string(),
+                &Task::from(failure).to_string(),
                 &failure.cause,
                 failure.log.as_ref().map(|log| dir.join(log)),
             )
@@ -224,10 +225,6 @@ impl Progress {
         };
         format!("spent: {} SU{cap}{source}", su(self.survey.spent_su()))
     }
-}
-
-fn task_of(failure: &Failure) -> Task {
-    Task { series: failure.series.clone(), workers: failure.workers, repeat: failure.repeat }
 }
 
 fn failure_line(what: &str, cause: &str, log: Option<PathBuf>) -> String {

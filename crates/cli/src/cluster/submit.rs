@@ -9,9 +9,10 @@ use plyscale_lab::slurm::{
 use plyscale_lab::{Binary, Lock, Plan, Work};
 use plyscale_results::Folder;
 
-use super::{job_table, typed};
+use super::job_table;
 use crate::bad_input;
-use crate::experiments::{ExperimentArgs, conclude, count, lab_error, this_binary};
+use crate::experiments::{ExperimentArgs, begin, conclude, lab_error, this_binary};
+use crate::text::{count, typed};
 
 const CLUSTER: &str = "Cluster";
 
@@ -106,7 +107,7 @@ impl Submit {
             return if self.dry_run {
                 Ok(())
             } else {
-                conclude(&work.begin(&lock, &binary).map_err(lab_error)?.0, &work.tasks)
+                conclude(&begin(&work, &lock, &binary)?, &work.tasks)
             };
         }
 
@@ -120,8 +121,8 @@ impl Submit {
 
         // A dry run must leave results as they are.
         let freezes = !self.dry_run || held.is_none();
-        if freezes && let (_, Some(aside)) = work.begin(&lock, &binary).map_err(lab_error)? {
-            eprintln!("set the old rows of {} aside in {}", work.redo.join(", "), aside.display());
+        if freezes {
+            begin(&work, &lock, &binary)?;
         }
         let frozen = freezes || adds_nothing;
         let mut submission = Submission::write(

@@ -7,7 +7,8 @@ use anyhow::bail;
 use plyscale_lab::{Task, settle};
 use plyscale_results::Folder;
 
-use super::{count, lab_error};
+use super::lab_error;
+use crate::text::count;
 
 const MISMATCHES_SHOWN: usize = 10;
 
@@ -33,13 +34,9 @@ pub fn conclude_with(
     // A closed pipe under the report's table must not hide a failed run.
     let reported = report(folder.path());
 
-    let asked: HashSet<_> =
-        tasks.iter().map(|task| (&task.series, task.workers, task.repeat)).collect();
-    let failures = folder.failures()?;
-    let failed = failures
-        .iter()
-        .filter(|failure| asked.contains(&(&failure.series, failure.workers, failure.repeat)))
-        .count();
+    let asked: HashSet<_> = tasks.iter().collect();
+    let failed =
+        folder.failures()?.iter().filter(|&each| asked.contains(&Task::from(each))).count();
     if !mismatches.is_empty() {
         bail!(
             "{} failed the check against the serial score; see `mismatch` in runs.csv",

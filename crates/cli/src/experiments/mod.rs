@@ -9,8 +9,8 @@ mod shipped;
 pub use args::ExperimentArgs;
 pub use conclusion::conclude;
 use plyscale_engine::Registry;
-use plyscale_lab::{Binary, Error, TASK_COMMAND};
-use plyscale_results::Build;
+use plyscale_lab::{Binary, Error, Lock, TASK_COMMAND, Work};
+use plyscale_results::{Build, Folder};
 pub use run::Execution;
 
 use crate::bad_input;
@@ -54,6 +54,11 @@ pub fn this_binary() -> anyhow::Result<Binary> {
     Binary::current(build).map_err(lab_error)
 }
 
-pub fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+/// Makes the folder ready for `work`, and says where any redone rows went.
+pub fn begin(work: &Work, lock: &Lock, binary: &Binary) -> anyhow::Result<Folder> {
+    let (folder, aside) = work.begin(lock, binary).map_err(lab_error)?;
+    if let Some(aside) = aside {
+        eprintln!("set the old rows of {} aside in {}", work.redo.join(", "), aside.display());
+    }
+    Ok(folder)
 }

@@ -2,24 +2,21 @@
 
 use std::path::Path;
 
-use comfy_table::{Table, presets};
 use plyscale_lab::Work;
 use plyscale_results::{Point, Series};
 
-use super::count;
+use crate::text::{count, table};
 
 pub fn describe(work: &Work, dir: &Path) -> String {
-    let mut table = Table::new();
-    table.load_style(presets::NOTHING);
     let (rows, size, other) = match work.manifest.holds_matches() {
         true => ("games", "games", "opponent"),
         false => ("searches", "positions", "baseline"),
     };
-    table.set_header(["series", "source", "workers", "limit", size, "repeats", other]);
+    let mut lines = Vec::new();
     let asked = |series: &&Series| work.redo.is_empty() || work.redo.contains(&series.name);
     for series in work.plan.manifest.series.iter().filter(asked) {
         for points in series.points.chunk_by(|a, b| a.limits == b.limits) {
-            table.add_row([
+            lines.push([
                 series.name.clone(),
                 series.source_of_games().to_string(),
                 workers(points),
@@ -40,7 +37,7 @@ pub fn describe(work: &Work, dir: &Path) -> String {
     let (left, all) = (work.missing.len(), count(work.tasks.len(), "task"));
     format!(
         "{}\n\n{all}, {left} of them to run ({searches} {rows}), into {}",
-        table.trim_fmt(),
+        table(["series", "source", "workers", "limit", size, "repeats", other], lines),
         dir.display()
     )
 }

@@ -9,9 +9,10 @@ use plyscale_lab::{
 use plyscale_results::Folder;
 
 use super::conclusion::conclude_with;
-use super::{ExperimentArgs, count, lab_error, plan_table, this_binary};
+use super::{ExperimentArgs, begin, lab_error, plan_table, this_binary};
 use crate::core_claim::{CoreClaim, CoreUse};
 use crate::reports;
+use crate::text::count;
 
 /// Run an experiment on this machine, and report its speedups
 ///
@@ -80,10 +81,7 @@ impl Execution<'_> {
         // Held to the end, since building the report would disturb the next run too.
         let _cores =
             CoreClaim::take(if work.measures() { CoreUse::Timing } else { CoreUse::Loading });
-        let (folder, aside) = work.begin(&lock, &binary).map_err(lab_error)?;
-        if let Some(aside) = aside {
-            eprintln!("set the old rows of {} aside in {}", work.redo.join(", "), aside.display());
-        }
+        let folder = begin(&work, &lock, &binary)?;
         announce(&work, &folder, &binary);
         self.execute(&work, &folder, binary).map_err(|error| match error {
             Error::Refused(_) => lab_error(error),

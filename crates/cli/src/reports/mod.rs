@@ -3,7 +3,6 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use plyscale_engine::Registry;
 use plyscale_lab::GAMES_FILE;
 use plyscale_report::{Error, Options};
 
@@ -42,7 +41,7 @@ pub enum Command {
 }
 
 impl Command {
-    pub fn run(self, _registry: &Registry) -> anyhow::Result<()> {
+    pub fn run(self) -> anyhow::Result<()> {
         match self {
             Command::Report { folders, out, against, figures } => {
                 report(&folders, &Options { out, against, figures })

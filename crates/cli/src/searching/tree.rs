@@ -15,6 +15,7 @@ use shakmaty::{Chess, Position, Square};
 
 use super::{EngineFlags, PositionFlags, engine_error};
 use crate::bad_input;
+use crate::text::count;
 
 /// Both sides have few enough moves for three plies to fit on a slide.
 const SMALL_POSITION: &str = "k7/p7/P1p5/1P6/8/6pp/7P/7K w - - 0 1";
@@ -212,10 +213,7 @@ fn picture(checked: &Checked, game: &Game, depth: u8, summary: String, root: Bra
     let mut title = format!("{algorithm} to depth {depth}");
     let mut notes = vec![summary];
     if checked.family != Family::Serial {
-        title += &format!(
-            ", {variant} on {workers} simulated worker{}",
-            if *workers == 1 { "" } else { "s" }
-        );
+        title += &format!(", {variant} on {}", count(*workers, "simulated worker"));
         let profile = simulate.as_deref().unwrap_or_default();
         notes.push(format!("Who took which subtree is simulated, on the profile {profile}."));
     }

@@ -8,8 +8,6 @@ mod value;
 
 use std::collections::BTreeMap;
 use std::fmt::Display;
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 pub use matches::MatchFlags;
@@ -20,10 +18,7 @@ use tempfile::TempDir;
 use toml::Spanned;
 pub(crate) use value::{Shape, Value};
 
-use crate::Error;
-use crate::error::suggest;
-
-const MAX_FILE_BYTES: u64 = 1 << 20;
+use crate::{Error, toml_file};
 
 /// What a user asks for, not yet checked. [`Plan::new`](crate::Plan::new) checks it.
 #[derive(Debug, Default)]
@@ -130,24 +125,17 @@ impl Experiment {
     }
 
     fn read_file(path: &Path, file: String) -> Result<Self, Error> {
-        let bytes = read_small(path).map_err(Error::refused)?;
-        let text = encoding_rs::UTF_8.decode(&bytes).0.into_owned();
-        let dir = path.parent().unwrap_or(Path::new("")).to_owned();
-        let mut experiment = Self { file, text, dir, ..Self::default() };
-        experiment.keys = toml::from_str(&experiment.text).map_err(|error| {
-            experiment
-                .refuse_at(error.span().map_or(0, |span| span.start), explain(error.message()))
-        })?;
-        experiment.keys.name.get_or_insert_with(|| {
+        let text = toml_file::read_text(path)?;
+        let mut keys: Keys = toml_file::parse(&file, &text)?;
+        if keys.series.is_empty() && keys.matches.is_empty() {
+            let cause = format!("{file}: the experiment has no [[series]] and no [[match]]");
+            return Err(Error::Refused(cause));
+        }
+        keys.name.get_or_insert_with(|| {
             path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
         });
-        if experiment.keys.series.is_empty() && experiment.keys.matches.is_empty() {
-            return Err(Error::refused(format!(
-                "{}: the experiment has no [[series]] and no [[match]]",
-                experiment.file
-            )));
-        }
-        Ok(experiment)
+        let dir = path.parent().unwrap_or(Path::new("")).to_owned();
+        Ok(Self { keys, file, text, dir, ..Self::default() })
     }
 
     /// The text to freeze: the file as it was written, or else a file that says what the flags said.
@@ -164,12 +152,22 @@ impl Experiment {
         if value.offset.is_some() { self.dir.join(path) } else { path.into() }
     }
 
+    /// The name that a suite or openings `key` gives, and the `builtin:` name or path to read.
+    pub(crate) fn source<'a>(
+        &self,
+        key: &str,
+        value: &'a Value,
+    ) -> Result<(&'a str, PathBuf), Error> {
+        let name = self.interpret(key, value, Value::word)?;
+        let is_built_in = name.starts_with(shipped::PREFIX);
+        Ok((name, if is_built_in { name.into() } else { self.resolve(value, name) }))
+    }
+
     pub(crate) fn refuse_at(&self, offset: usize, cause: impl Display) -> Error {
         if self.text.is_empty() {
             return Error::refused(cause);
         }
-        let line = 1 + self.text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
-        Error::refused(format!("{}:{line}: {cause}", self.file))
+        toml_file::refuse_at(&self.file, &self.text, offset, cause)
     }
 
     /// Interprets `value`, and blames its line or its flag for any fault.
@@ -194,23 +192,4 @@ impl Experiment {
     ) -> Result<Option<T>, Error> {
         value.as_ref().map(|value| self.interpret(key, value, meaning)).transpose()
     }
-}
-
-/// Reads an experiment or a profile, and stops early at one that can't be.
-pub(crate) fn read_small(path: &Path) -> Result<Vec<u8>, String> {
-    let mut bytes = Vec::new();
-    match File::open(path).and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)) {
-        Ok(length) if length as u64 <= MAX_FILE_BYTES => Ok(bytes),
-        Ok(_) => Err(format!("{}: the file is over the limit of 1 MiB", path.display())),
-        Err(cause) => Err(format!("{}: {cause}", path.display())),
-    }
-}
-
-/// Turns serde's "unknown field `a`, expected one of `b`, `c`" into a suggestion.
-pub(crate) fn explain(message: &str) -> String {
-    let mut quoted = message.split('`').skip(1).step_by(2);
-    let Some(key) = quoted.next().filter(|_| message.starts_with("unknown field")) else {
-        return message.trim().replace('\n', "; ");
-    };
-    format!("unknown key `{key}`; {}", suggest(key, &quoted.collect::<Vec<_>>()))
 }

@@ -19,9 +19,7 @@ impl Experiment {
         let mut keys = Keys {
             name: Some(manifest.name.clone()),
             description: Some(manifest.description.clone()),
-
             skip_bad: !manifest.suite.skipped.is_empty(),
-
             seed: Some(Value::one(manifest.seed)),
             timeline: manifest.timeline.as_ref().map(Value::one),
             timeout: Some(Value::one(manifest.task_timeout_seconds)),

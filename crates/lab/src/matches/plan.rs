@@ -1,7 +1,5 @@
 //! One `[[match]]` table becomes a series for each player against each opponent.
 
-use std::path::PathBuf;
-
 use plyscale_engine::Registry;
 use plyscale_notation::Entry;
 use plyscale_results::stats::elo::Sprt;
@@ -23,9 +21,7 @@ const DEFAULT_ERROR_RATE: f64 = 0.05;
 pub fn games(experiment: &Experiment, seed: u64) -> Result<Positions, Error> {
     let keys = &experiment.keys;
     let given = keys.openings.clone().unwrap_or_else(|| Value::one(openings::BUILT_IN));
-    let name = experiment.interpret("openings", &given, Value::word)?;
-    let source: PathBuf =
-        if name.starts_with("builtin:") { name.into() } else { experiment.resolve(&given, name) };
+    let (name, source) = experiment.source("openings", &given)?;
     let plies = experiment.optional("opening_plies", &keys.opening_plies, |value| {
         words::number(value.word()?, 0..=u64::MAX)
     })?;

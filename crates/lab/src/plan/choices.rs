@@ -9,10 +9,10 @@ use plyscale_results::{Limits, Profile, TimeControl, file_stem};
 
 use super::MAX_SERIES;
 use super::words::{self, Limit};
-use crate::Error;
 use crate::error::suggest;
-use crate::experiment::{Experiment, SeriesKeys, Value, read_small};
+use crate::experiment::{Experiment, SeriesKeys, Value};
 use crate::machine::sha256;
+use crate::{Error, toml_file};
 
 const DEPTHS: RangeInclusive<u64> = 1..=Depth::MAX.0 as u64;
 const MOVETIMES: RangeInclusive<u64> = 1..=86_400_000;
@@ -153,7 +153,7 @@ fn machine(
     if built_in.contains(&word) {
         return Ok(Some((word.to_owned(), Profile { name: word.to_owned(), file: None })));
     }
-    let bytes = read_small(path).map_err(|cause| {
+    let bytes = toml_file::read_bytes(path).map_err(|cause| {
         format!("{cause}; if it is to be built in, {}", suggest(word, &built_in))
     })?;
     let name = file_stem(&path.file_stem().unwrap_or_default().to_string_lossy());

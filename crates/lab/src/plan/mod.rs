@@ -5,7 +5,9 @@ pub(crate) mod describe;
 pub(crate) mod expand;
 pub(crate) mod here;
 pub(crate) mod names;
+mod positions;
 pub(crate) mod roster;
+mod size;
 pub(crate) mod words;
 
 use std::collections::{BTreeMap, HashSet};
@@ -14,22 +16,18 @@ use std::path::Path;
 use choices::OVERSUBSCRIBE;
 use expand::{Draft, Expander};
 use plyscale_engine::Registry;
-use plyscale_notation::{Entry, Suite};
+use plyscale_notation::Entry;
 use plyscale_results::{Family, Manifest, Position, Series, SuiteRecord};
+pub(crate) use positions::Positions;
 use roster::Roster;
+pub(crate) use size::Size;
+use size::{MAX_SERIES, MAX_TASKS};
 
 use crate::experiment::{SeriesKeys, Value};
-use crate::machine::sha256;
 use crate::matches::{self, plan::Matchmaker};
 use crate::named_files::Digests;
-use crate::work::FROZEN_SUITE;
 use crate::{Error, Experiment};
 
-const MAX_SERIES: usize = 1000;
-const MAX_TASKS: usize = 100_000;
-const MAX_ROWS: usize = 10_000_000;
-
-const DEFAULT_SUITE: &str = "builtin:middlegame";
 const DEFAULT_REPEATS: u32 = 3;
 const DEFAULT_TIMEOUT_SECONDS: f64 = 3600.0;
 const DEFAULT_WARMUP_SECONDS: f64 = 0.005;
@@ -215,70 +213,6 @@ impl Plan {
             .zip(baselines)
             .map(|(series, baseline)| Draft { series, baseline })
             .collect())
-    }
-}
-
-/// What an experiment searches, or the games that it may play.
-pub(crate) struct Positions {
-    pub entries: Vec<Entry>,
-    pub record: SuiteRecord,
-    /// The copy to freeze, with its path in the folder.
-    pub file: (String, Vec<u8>),
-    pub warnings: Vec<String>,
-}
-
-impl Positions {
-    fn of_suite(experiment: &Experiment) -> Result<Self, Error> {
-        let keys = &experiment.keys;
-        let given = keys.suite.clone().unwrap_or_else(|| Value::one(DEFAULT_SUITE));
-        let name = experiment.interpret("suite", &given, Value::word)?;
-        let source = if name.starts_with("builtin:") {
-            name.into()
-        } else {
-            experiment.resolve(&given, name)
-        };
-        let bytes = experiment.interpret("suite", &given, |_| {
-            Suite::source_bytes(&source).map_err(|e| e.to_string())
-        })?;
-        let suite = Suite::from_bytes(&source.display().to_string(), &bytes, keys.skip_bad)
-            .map_err(Error::refused)?;
-        let skipped = suite.skipped.iter().map(ToString::to_string).collect();
-        Ok(Self {
-            entries: suite.entries,
-            record: SuiteRecord { name: name.to_owned(), sha256: sha256(&bytes), skipped },
-            file: (FROZEN_SUITE.to_owned(), bytes),
-            warnings: suite.warnings.iter().map(ToString::to_string).collect(),
-        })
-    }
-}
-
-/// Counts a plan as it grows, so that one past the limits is refused before it fills memory.
-#[derive(Default)]
-pub(crate) struct Size {
-    series: usize,
-    tasks: usize,
-    rows: usize,
-}
-
-impl Size {
-    pub fn add(&mut self, series: &Series, positions: usize) -> Result<(), Error> {
-        let tasks = series.points.len() * series.repeats as usize;
-        *self = Self {
-            series: self.series + 1,
-            tasks: self.tasks + tasks,
-            rows: self.rows + tasks * positions,
-        };
-        let limits = [
-            (self.series, MAX_SERIES, "series"),
-            (self.tasks, MAX_TASKS, "tasks"),
-            (self.rows, MAX_ROWS, "rows"),
-        ];
-        match limits.into_iter().find(|(count, most, _)| count > most) {
-            Some((_, most, what)) => {
-                Err(Error::refused(format!("the plan is over the limit of {most} {what}")))
-            }
-            None => Ok(()),
-        }
     }
 }
 

@@ -1,8 +1,6 @@
 //! Doing the tasks of matches: one after another, each with its games side by side.
 
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
-use std::thread;
 use std::time::{Duration, Instant, SystemTime};
 
 use indicatif::ProgressBar;
@@ -10,7 +8,7 @@ use plyscale_notation::pgn_date;
 use plyscale_results::stats::{Standing, Standings};
 use plyscale_results::{Failure, Row, RowWriter};
 
-use super::{Runner, Sink, progress_bar};
+use super::{Lanes, Runner, Sink, progress_bar};
 use crate::matches::referee::{Referee, Seat};
 use crate::plan::describe;
 use crate::{Assignment, Error, Task, interrupt};
@@ -83,40 +81,30 @@ impl Runner {
             node_use: self.node_use.filter(|_| series.widest_side(point).is_some()),
             ..self.blank_row(&assignment.task, &self.binary.build_of(series)?)
         };
-        let (next, is_over) = (AtomicUsize::new(0), AtomicBool::new(false));
-        let should_stop = || interrupt::requested() || is_over.load(Relaxed);
-        let lane = || {
-            let referee =
-                Referee { contest, program: &self.binary.path, should_stop: &should_stop };
+        let cores = self.machine.physical_cores.unwrap_or(1);
+        let count = series.games_at_once(point, cores).min(self.jobs);
+        let played = Lanes::run(&assignment.positions, count, |lanes| {
+            let should_stop = &|| lanes.should_stop();
+            let referee = Referee { contest, program: &self.binary.path, should_stop };
             let mut seats = self.seats(assignment)?;
-            while let Some(&index) = assignment.positions.get(next.fetch_add(1, Relaxed)) {
+            while let Some(&index) = lanes.take()? {
                 self.binary.check_unchanged()?;
                 self.digests.check_unchanged(series)?;
                 let row = referee.play(&mut seats, &self.entries[index], &blank)?;
                 let mut sheet = sheet.lock().expect("no holder panics");
                 sheet.enter(&Row { date: pgn_date(SystemTime::now()), ..row }, progress)?;
-                is_over.fetch_or(sheet.standing.is_decided(), Relaxed);
-                if should_stop() {
-                    return Err(Error::Interrupted);
+                if sheet.standing.is_decided() {
+                    lanes.stop();
                 }
             }
             Ok(())
-        };
-        let cores = self.machine.physical_cores.unwrap_or(1);
-        let lanes = series.games_at_once(point, cores).min(self.jobs);
-        let errors: Vec<Error> = thread::scope(|scope| {
-            let work = || lane().inspect_err(|_| is_over.store(true, Relaxed));
-            let threads: Vec<_> = (0..lanes.max(1)).map(|_| scope.spawn(work)).collect();
-            threads
-                .into_iter()
-                .filter_map(|thread| thread.join().expect("it does not panic").err())
-                .collect()
         });
-        if interrupt::requested() {
-            return Err(Error::Interrupted);
+        match played {
+            _ if interrupt::requested() => Err(Error::Interrupted),
+            // The test's verdict stopped the games.
+            Err(Error::Interrupted) => Ok(()),
+            played => played,
         }
-        // One lane's trouble, or the test's verdict, interrupts the others.
-        errors.into_iter().find(|error| !matches!(error, Error::Interrupted)).map_or(Ok(()), Err)
     }
 
     fn seats(&self, Assignment { task, launcher, .. }: &Assignment) -> Result<[Seat; 2], Error> {

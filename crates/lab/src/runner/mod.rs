@@ -3,19 +3,20 @@
 mod attempt;
 mod child;
 mod games;
+mod lanes;
 mod process;
 mod protocol;
 mod rows;
 
 use std::collections::BTreeMap;
+use std::fmt;
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
-use std::{fmt, thread};
 
 use attempt::Attempt;
 pub use child::serve_task;
 use indicatif::{HumanDuration, ProgressBar, ProgressState, ProgressStyle};
+use lanes::Lanes;
 use plyscale_notation::{Entry, Suite};
 use plyscale_results::{Failure, Folder, Machine, NodeUse, Row, RowWriter, Source};
 pub use protocol::TASK_COMMAND;
@@ -60,7 +61,6 @@ struct Shift<'a> {
     builds: BTreeMap<&'a str, String>,
     progress: ProgressBar,
     failures: Mutex<Vec<Failure>>,
-    broken: AtomicBool,
 }
 
 impl Runner {
@@ -116,7 +116,6 @@ impl Runner {
                 "searches",
             ),
             failures: Mutex::default(),
-            broken: AtomicBool::new(false),
         };
         let (measured, simulated): (Vec<_>, Vec<_>) = assignments
             .iter()
@@ -164,32 +163,20 @@ impl Runner {
     }
 
     fn share(&self, assignments: &[&Assignment], jobs: usize, shift: &Shift) -> Result<(), Error> {
-        let next = AtomicUsize::new(0);
-        let work = || {
-            let mut mine = std::iter::from_fn(|| assignments.get(next.fetch_add(1, Relaxed)));
-            mine.try_for_each(|assignment| self.attempt(assignment, shift))
-                .inspect_err(|_| shift.broken.store(true, Relaxed))
-        };
-        let errors = thread::scope(|scope| {
-            let threads: Vec<_> =
-                (0..jobs.max(1).min(assignments.len())).map(|_| scope.spawn(work)).collect();
-            threads
-                .into_iter()
-                .filter_map(|thread| thread.join().expect("it does not panic").err())
-                .collect::<Vec<_>>()
-        });
-        // One thread's trouble interrupts the others.
-        errors
-            .into_iter()
-            .min_by_key(|error| matches!(error, Error::Interrupted))
-            .map_or(Ok(()), Err)
+        Lanes::run(assignments, jobs, |lanes| {
+            while let Some(assignment) = lanes.take()? {
+                self.attempt(assignment, shift, &|| lanes.should_stop())?;
+            }
+            Ok(())
+        })
     }
 
-    fn attempt(&self, assignment: &Assignment, shift: &Shift) -> Result<(), Error> {
-        let should_stop = || interrupt::requested() || shift.broken.load(Relaxed);
-        if should_stop() {
-            return Err(Error::Interrupted);
-        }
+    fn attempt(
+        &self,
+        assignment: &Assignment,
+        shift: &Shift,
+        should_stop: &dyn Fn() -> bool,
+    ) -> Result<(), Error> {
         let (task, mut inbox) = (&assignment.task, None);
         self.digests.check_unchanged(task.locate(self.folder.manifest()).0)?;
         let mut write = |row: &Row| {
@@ -207,7 +194,7 @@ impl Runner {
             assignment,
             build: &shift.builds[task.series.as_str()],
             progress: &shift.progress,
-            should_stop: &should_stop,
+            should_stop,
             write: &mut write,
             finished: None,
         };

@@ -86,6 +86,13 @@ pub fn account_entry(line: &str) -> Option<Entry> {
     })
 }
 
+/// A script's label, then what `sbatch --parsable` said of it: a job id, and perhaps `;CLUSTER`.
+pub fn sent_entry(line: &str) -> Option<(&str, u64, Option<&str>)> {
+    let (label, answer) = line.split_once(' ')?;
+    let (id, cluster) = answer.split_once(';').unwrap_or((answer, ""));
+    Some((label, id.trim().parse().ok()?, Some(cluster.trim()).filter(|name| !name.is_empty())))
+}
+
 /// `sinfo` gives a partition a line for each kind of node in it.
 pub fn partitions(text: &str) -> Vec<PartitionFacts> {
     let number = |word: &str| {
@@ -138,6 +145,7 @@ mod tests {
 
     const QUEUE: &str = "p-2|5|3|PENDING|0:00||ReqNodeNotAvail, UnavailableNodes:r[1-2]";
     const ACCOUNT: &str = "p-2|5_3|CANCELLED by 0|1-02:03:04";
+    const SENT: &str = "2-measure 51;bridges2";
     const PARTITIONS: &str = "RM*|2|64|3|1-infinite|3-00:00:00\nRM*|2|32+|4|1-infinite|3-00:00:00\nsmall|2|64|9|1|infinite";
 
     #[test]
@@ -158,6 +166,10 @@ mod tests {
             Some((5, None))
         );
         assert_eq!(account_entry("batch|5_3.batch|FAILED|00:00:09"), None);
+
+        assert_eq!(sent_entry(SENT), Some(("2-measure", 51, Some("bridges2"))));
+        assert_eq!(sent_entry("1-check 50"), Some(("1-check", 50, None)));
+        assert_eq!(sent_entry("1-check sbatch: error; try later"), None);
     }
 
     #[test]
@@ -171,25 +183,38 @@ mod tests {
 
     #[test]
     fn mangled_lines_are_read_or_left_out() {
-        let mut random = fastrand::Rng::with_seed(2);
-        for _ in 0..5000 {
-            let mut text = random.choice([QUEUE, ACCOUNT, PARTITIONS]).unwrap().to_owned();
-            let at = random.usize(..text.len());
-            text.replace_range(
-                at..=at,
-                random.choice(["", "|", "-", ":", "_", "é", "0", "99999999999999999999"]).unwrap(),
-            );
-            assert!(
-                partitions(&text)
-                    .iter()
-                    .all(|facts| facts.cores_per_node > 0 && facts.max_nodes > 0)
-            );
-            assert!(
-                [queue_entry(&text), account_entry(&text)]
-                    .iter()
-                    .flatten()
-                    .all(|entry| text.contains(&entry.state))
-            );
+        let pieces = "|,-,:,_,;, ,*,+,.,[,\n,\r,é,0,,65535,4294967295,99999999999999999999";
+        let pieces: Vec<_> = pieces.split(',').collect();
+        let (mut random, mut read) = (fastrand::Rng::with_seed(2), [0; 4]);
+        for _ in 0..10_000 {
+            let sample = random.choice([QUEUE, ACCOUNT, PARTITIONS, SENT]).unwrap();
+            let mut letters: Vec<_> = sample.split_inclusive(|_| true).collect();
+            for _ in 0..random.usize(1..4) {
+                let at = random.usize(..letters.len());
+                letters[at] = pieces[random.usize(..pieces.len())];
+            }
+            let text = letters.concat();
+            for (kind, entry) in [queue_entry(&text), account_entry(&text)].into_iter().enumerate()
+            {
+                let Some(entry) = entry else { continue };
+                assert!(
+                    text.contains(&entry.state) && text.contains(&entry.id.to_string()),
+                    "{text}"
+                );
+                // A damaged state must not make a job seem to have ended.
+                assert!(entry.is_live() || entry.state == "CANCELLED", "{text}");
+                read[kind] += 1;
+            }
+            for facts in partitions(&text) {
+                assert!(facts.cores_per_node > 0 && facts.max_nodes > 0, "{text}");
+                read[2] += 1;
+            }
+            if let Some((label, id, cluster)) = sent_entry(&text) {
+                assert!(text.starts_with(label) && text.contains(&id.to_string()), "{text}");
+                assert_ne!(cluster, Some(""));
+                read[3] += 1;
+            }
         }
+        assert!(read.iter().all(|&count| count > 500), "{read:?}");
     }
 }

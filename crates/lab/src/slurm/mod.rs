@@ -12,6 +12,7 @@ mod items;
 mod job;
 mod launcher;
 mod listing;
+mod node_use;
 mod packing;
 mod placement;
 mod schedule;

@@ -7,9 +7,8 @@ use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::PartitionFacts;
-use crate::Error;
 use crate::error::suggest;
-use crate::experiment::{explain, read_small};
+use crate::{Error, toml_file};
 
 /// The `#SBATCH` options that costs, logs and the tracking of jobs rest on.
 const OUR_OPTIONS: [&str; 11] = [
@@ -122,19 +121,12 @@ impl Site {
             Err(unknown) if !source.contains(['.', '/']) && !Path::new(source).exists() => {
                 Err(unknown)
             }
-            Err(_) => {
-                let bytes = read_small(Path::new(source)).map_err(Error::refused)?;
-                Self::parse(source, &encoding_rs::UTF_8.decode(&bytes).0)
-            }
+            Err(_) => Self::parse(source, &toml_file::read_text(Path::new(source))?),
         }
     }
 
     fn parse(name: &str, text: &str) -> Result<Self, Error> {
-        let site: Self = toml::from_str(text).map_err(|error| {
-            let before = text.bytes().take(error.span().map_or(0, |span| span.start));
-            let line = 1 + before.filter(|&byte| byte == b'\n').count();
-            Error::refused(format!("{name}:{line}: {}", explain(error.message())))
-        })?;
+        let site: Self = toml_file::parse(name, text)?;
         if site.partitions.is_empty() || text.trim().is_empty() {
             return Err(Error::refused(format!("{name}: the site has no [[partitions]]")));
         }

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{fs, io};
 
-use plyscale_results::{Error as StorageError, Folder, write_atomically};
+use plyscale_results::{Error as StorageError, write_atomically};
 use serde::{Deserialize, Serialize};
 
-use super::{Batch, Request, Role, Schedule, scripts};
+use super::{Batch, Request, Schedule, listing, scripts};
 use crate::{Binary, Error, Work};
 
 const ALL: &str = "slurm";
@@ -54,8 +54,7 @@ impl Submission {
     }
 
     /// Makes `dir`, with the record and the scripts, copies the binary, and sends nothing.
-    /// `frozen` says
-    /// whether the results folder holds the plan, without which the scripts refuse to be sent.
+    /// Unless the results folder holds the plan (`frozen`), the scripts refuse to be sent.
     pub fn write(
         dir: PathBuf,
         work: &Work,
@@ -74,7 +73,6 @@ impl Submission {
             dir,
             site: request.site.name.clone(),
             max_su: request.max_su,
-
             mpi_library: binary.build.mpi.clone(),
             launcher: work
                 .manifest
@@ -135,10 +133,8 @@ impl Submission {
 
     fn read_ids(&mut self) {
         let text = fs::read_to_string(self.dir.join(SENT)).unwrap_or_default();
-        for (label, answer) in text.lines().filter_map(|line| line.split_once(' ')) {
-            let (id, cluster) =
-                answer.split_once(';').map_or((answer, None), |(id, cluster)| (id, Some(cluster)));
-            self.ids.extend(id.parse().ok().map(|id| (label.to_owned(), id)));
+        for (label, id, cluster) in text.lines().filter_map(listing::sent_entry) {
+            self.ids.insert(label.to_owned(), id);
             self.cluster = cluster.map(str::to_owned);
         }
     }
@@ -182,33 +178,4 @@ fn freeze(binary: &Binary, copy: &Path) -> Result<(), Error> {
     copied.map_err(StorageError::at(&draft))?;
     binary.check_unchanged()?;
     Ok(fs::rename(&draft, copy).map_err(StorageError::at(copy))?)
-}
-
-impl Schedule {
-    /// Refuses to put times from shared nodes and from exclusive ones into one series or speedup.
-    pub fn check_node_use(&self, work: &Work, folder: &Folder) -> Result<(), Error> {
-        let timed =
-            self.batches.iter().filter(|batch| matches!(batch.role, Role::Measure | Role::Pilot));
-        let Some(ours) = timed.clone().next().map(Batch::node_use) else { return Ok(()) };
-        let mut compared = BTreeMap::new();
-        for task in timed.flat_map(|batch| batch.jobs.iter().flatten()) {
-            compared.extend(
-                [&task.series, &task.locate(&work.manifest).1.baseline]
-                    .map(|name| (name, &task.series)),
-            );
-        }
-        let mut clash = None;
-        folder.for_each_row(|row| {
-            let unlike =
-                row.node_use.filter(|&theirs| theirs != ours && !work.redo.contains(&row.series));
-            if let Some((theirs, series)) = unlike.zip(compared.get(&row.series)) {
-                clash = Some((row.series, theirs, series));
-            }
-        })?;
-        clash.map_or(Ok(()), |(held, theirs, series)| {
-            Err(Error::refused(format!(
-                "series `{held}` has rows from {theirs} nodes, and these would be {ours}; keep to {theirs} nodes, choose another --out, or --redo `{series}`"
-            )))
-        })
-    }
 }

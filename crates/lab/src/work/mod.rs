@@ -149,9 +149,7 @@ impl Work {
             return Ok(None);
         }
         let is_retried = |row: &Row| {
-            let task =
-                Task { series: row.series.clone(), workers: row.workers, repeat: row.repeat };
-            retried.get(&task).is_some_and(|ids| ids.contains(&row.position))
+            retried.get(&Task::from(row)).is_some_and(|ids| ids.contains(&row.position))
         };
         let unwanted = |row: &Row| {
             self.redo.contains(&row.series) || (!row.status.is_finished() && is_retried(row))
