@@ -29,9 +29,7 @@ fn search(pass: &Pass) -> Searched<Option<Finding>> {
         (0..count).map(|index| Counter::new(first.plus_lines(index / MARKS_PER_LINE))).collect();
     pass.on_each_thread(|worker| {
         let runner = Runner { race: &race, worker, marks: &marks };
-        let mut searcher = worker.searcher();
-        searcher.set_sharing(&runner);
-        race.run(pass, worker, searcher);
+        race.run(pass, worker, &runner);
     });
     race.result()
 }

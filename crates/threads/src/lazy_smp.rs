@@ -24,9 +24,7 @@ fn search(pass: &Pass) -> Searched<Option<Finding>> {
     let race = Race::new(pass);
     pass.on_each_thread(|worker| {
         let runner = Runner { race: &race, worker, depth: pass.depth };
-        let mut searcher = worker.searcher();
-        searcher.set_sharing(&runner);
-        race.run(pass, worker, searcher);
+        race.run(pass, worker, &runner);
     });
     race.result()
 }

@@ -1,7 +1,7 @@
 //! Every thread searches the whole root, and the first to finish ends the others.
 
 use plyscale_runtime::{Counter, Lock, Pass, Worker};
-use plyscale_search::{Aborted, Finding, Searched, Searcher};
+use plyscale_search::{Aborted, Finding, Searched, Sharing};
 
 pub const POLL_INTERVAL: u64 = 128;
 
@@ -15,8 +15,10 @@ impl Race {
         Race { is_won: Counter::new(pass.allocate(1)), winner: Lock::new(pass.allocate(1), None) }
     }
 
-    /// The searcher's sharing must call [`Race::poll`].
-    pub fn run(&self, pass: &Pass, worker: &Worker, mut searcher: Searcher) {
+    /// The `runner` must call [`Race::poll`].
+    pub fn run(&self, pass: &Pass, worker: &Worker, runner: &dyn Sharing) {
+        let mut searcher = worker.searcher();
+        searcher.set_sharing(runner);
         // The losers' work is not wasted: the winner had it from the table.
         if let Ok(finding) = searcher.search(&pass.root_node(&searcher)) {
             self.is_won.set(worker, 1);

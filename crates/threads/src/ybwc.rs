@@ -1,9 +1,12 @@
 //! `ybwc`, young brothers wait, and `pv-split`, its ancestor that splits only on the leftmost path.
 
 use plyscale_runtime::{Family, Kind, Pass, Setting, Variant};
-use plyscale_search::{Algorithm, Depth};
+use plyscale_search::Depth;
 
-use crate::crew::{Crew, FEW_WORKERS, Policy};
+use crate::crew::{Crew, Policy, suited_split_depth};
+
+/// The leftmost path has few nodes, so even its shallow ones are shared.
+const PV_SPLIT_DEPTH: Depth = Depth(3);
 
 pub const SPLIT_DEPTH: Setting = Setting {
     name: "split_depth",
@@ -26,21 +29,18 @@ pub const PV_SPLIT: Variant = Variant {
     about: "moves are shared only along the leftmost path",
     settings: &[],
     search: |pass| {
-        Crew::new(pass, Policy { split_depth: Depth(3), leftmost_only: true }).search().map(Some)
+        Crew::new(pass, Policy { split_depth: PV_SPLIT_DEPTH, leftmost_only: true })
+            .search()
+            .map(Some)
     },
     ..YBWC
 };
 
 /// The policy of a variant that has the setting [`SPLIT_DEPTH`].
 pub fn young_brothers_wait(pass: &Pass) -> Policy {
-    let split_depth = match (pass.options().number(SPLIT_DEPTH.name), pass.algorithm()) {
-        (0, Algorithm::Minimax) => 3,
-        (0, _) if pass.threads() * pass.world.size() > FEW_WORKERS => 4,
-        (0, Algorithm::Selective) => (pass.depth.0 - 2).clamp(4, 7),
-        // Ranks share table entries from this depth on, and would repeat too much without these.
-        (0, _) if pass.world.size() > 1 => (pass.depth.0 - 2).clamp(4, 5),
-        (0, _) => (pass.depth.0 - 2).clamp(4, 6),
-        (given, _) => given as i32,
+    let split_depth = match pass.options().number(SPLIT_DEPTH.name) {
+        0 => suited_split_depth(pass),
+        given => Depth(given as i32),
     };
-    Policy { split_depth: Depth(split_depth), leftmost_only: false }
+    Policy { split_depth, leftmost_only: false }
 }

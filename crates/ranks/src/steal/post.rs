@@ -51,7 +51,7 @@ impl Rank<'_> {
                     office.loans.swap_remove(index.expect("a job is done once"))
                 });
                 self.loans_out.add(worker, u64::MAX);
-                self.lend(hand, sender, thread, crew.finish(worker, loan.task, *result, true));
+                self.lend(hand, sender, thread, crew.finish(worker, loan.task, *result));
             }
             Message::Fetch { thread, key } => {
                 let answer = worker.probe(key).map_or(Answer::Nothing, Answer::Entry);

@@ -135,7 +135,7 @@ impl<'a> Hand<'a> {
                     let result = self
                         .worker
                         .searching(|| searcher.search_move(node, task.candidate, task.progress));
-                    next = self.crew.finish(self.worker, task, result, true);
+                    next = self.crew.finish(self.worker, task, result);
                 }
             },
         );
@@ -151,7 +151,7 @@ impl<'a> Hand<'a> {
 
     /// Aborts what `thread` is doing in [`as_guest`](Self::as_guest) on `level`.
     pub fn abort_guest(&self, thread: usize, level: usize) {
-        self.crew.points[thread * self.crew.levels + level].generation.add(self.worker, 1);
+        self.crew.points[self.crew.point_of(thread, level)].generation.add(self.worker, 1);
     }
 
     fn inside<T>(&self, level: usize, ties: Vec<Tie>, search: impl FnOnce() -> T) -> T {
@@ -169,7 +169,7 @@ impl<'a> Hand<'a> {
     }
 
     fn point_on(&self, level: usize) -> usize {
-        self.worker.index() * self.crew.levels + level
+        self.crew.point_of(self.worker.index(), level)
     }
 }
 

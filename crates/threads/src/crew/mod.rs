@@ -14,8 +14,8 @@ use plyscale_runtime::{Counter, Pass, Worker};
 use plyscale_search::{Depth, Finding, Searched};
 pub use point::Task;
 use point::{Advertise, Point, Sequel, Split, Tie};
-pub(crate) use policy::FEW_WORKERS;
 pub use policy::Policy;
+pub(crate) use policy::suited_split_depth;
 use roster::Roster;
 
 /// Extensions let a node keep its parent's depth, and it still needs a higher level.
@@ -69,11 +69,15 @@ impl<'a> Crew<'a> {
         task.tie.point % self.levels
     }
 
+    fn point_of(&self, thread: usize, level: usize) -> usize {
+        thread * self.levels + level
+    }
+
     /// Takes a task from the lowest point with room on one of `levels`.
     pub fn take(&self, worker: &Worker, levels: std::ops::Range<usize>) -> Option<Task> {
         levels.into_iter().find_map(|level| {
             self.open.find(worker, level, |owner| {
-                let index = owner * self.levels + level;
+                let index = self.point_of(owner, level);
                 let sequel = self.points[index].join(worker, self.advertiser(worker, index));
                 self.follow_up(worker, index, sequel, HELPER_RECRUITS)
             })
@@ -85,18 +89,17 @@ impl<'a> Crew<'a> {
         levels.find(|&level| self.open.find(worker, level, Some).is_some())
     }
 
-    /// Hands in a result. Returns the task to do next: the same move with a better bound, or if the
-    /// worker `stays`, the point's next move.
+    /// Hands in a result. Returns the task to do next: the same move with a better bound, or else
+    /// the point's next move.
     pub fn finish(
         &self,
         worker: &Worker,
         task: Task,
         result: Searched<Option<Finding>>,
-        stays: bool,
     ) -> Option<Task> {
         let index = task.tie.point;
         let sequel =
-            self.points[index].finish(worker, task, result, stays, self.advertiser(worker, index));
+            self.points[index].finish(worker, task, result, self.advertiser(worker, index));
         self.follow_up(worker, index, sequel, HELPER_RECRUITS)
     }
 

@@ -131,13 +131,12 @@ impl Point {
     }
 
     /// Takes in a task's result. Gives the same move again if a better bound cut it short, or else
-    /// the next move if the worker `stays`.
+    /// the next move.
     pub fn finish(
         &self,
         worker: &Worker,
         task: Task,
         result: Searched<Option<Finding>>,
-        stays: bool,
         advertise: impl Advertise,
     ) -> Sequel {
         self.update(worker, advertise, false, |state| {
@@ -162,11 +161,7 @@ impl Point {
                 state.generation += 1;
                 self.generation.set(worker, state.generation);
             }
-            if stays {
-                return self.next_task(state);
-            }
-            state.admission.seats = state.admission.seats.saturating_add(1);
-            None
+            self.next_task(state)
         })
     }
 

@@ -4,7 +4,7 @@
 //! cut node is a bet that no elder move will do better, and lost bets are most of a large crew's waste.
 
 use plyscale_runtime::Pass;
-use plyscale_search::{Candidate, Depth, Expected, Node};
+use plyscale_search::{Algorithm, Candidate, Depth, Expected, Node};
 
 #[derive(Clone, Copy)]
 pub struct Policy {
@@ -15,7 +15,16 @@ pub struct Policy {
 }
 
 /// So few workers lose little by a bet, and find enough to do near the root.
-pub(crate) const FEW_WORKERS: usize = 3;
+const FEW_WORKERS: usize = 3;
+/// Without pruning, subtrees are large already at this depth.
+const MINIMAX_SPLIT_DEPTH: Depth = Depth(3);
+const SPLIT_DEPTH: Depth = Depth(4);
+/// Few workers split only this near the root, and need no more depth left than the ceilings below.
+const FEW_WORKERS_PLIES: i32 = 2;
+const SELECTIVE_CEILING: Depth = Depth(7);
+const EXACT_CEILING: Depth = Depth(6);
+/// Ranks share table entries from the split depth on, and would repeat too much without these.
+const EXACT_CEILING_ON_RANKS: Depth = Depth(5);
 /// Helpers at a point of the least depth, and one ply more. Their moves are searched so quickly that
 /// more would only queue for the lock.
 const SEATS: [usize; 2] = [6, 20];
@@ -31,6 +40,26 @@ pub(super) struct Admission {
     bet: Option<(usize, usize)>,
 }
 
+fn workers(pass: &Pass) -> usize {
+    pass.threads() * pass.world.size()
+}
+
+fn has_few_workers(pass: &Pass) -> bool {
+    workers(pass) <= FEW_WORKERS
+}
+
+/// The split depth for a user who gives none.
+pub(crate) fn suited_split_depth(pass: &Pass) -> Depth {
+    let ceiling = match pass.algorithm() {
+        Algorithm::Minimax => return MINIMAX_SPLIT_DEPTH,
+        _ if !has_few_workers(pass) => return SPLIT_DEPTH,
+        Algorithm::Selective => SELECTIVE_CEILING,
+        _ if pass.world.size() > 1 => EXACT_CEILING_ON_RANKS,
+        _ => EXACT_CEILING,
+    };
+    (pass.depth - FEW_WORKERS_PLIES).clamp(SPLIT_DEPTH, ceiling)
+}
+
 impl Policy {
     pub(super) fn is_ripe(self, pass: &Pass, node: &Node, next: Candidate) -> bool {
         let elders = match node.expected {
@@ -42,9 +71,8 @@ impl Policy {
     }
 
     pub(super) fn admission(self, pass: &Pass, node: &Node) -> Admission {
-        let (height, workers) =
-            ((node.depth.0 - self.split_depth.0) as usize, pass.threads() * pass.world.size());
-        let are_few_threads = workers <= FEW_WORKERS && pass.world.size() == 1;
+        let (height, workers) = ((node.depth.0 - self.split_depth.0) as usize, workers(pass));
+        let are_few_threads = has_few_workers(pass) && pass.world.size() == 1;
         if self.leftmost_only || !pass.algorithm().prunes() || are_few_threads {
             return Admission { seats: usize::MAX, bet: None };
         }
