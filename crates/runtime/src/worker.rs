@@ -10,6 +10,10 @@ use plyscale_search::{
 
 use crate::{Activity, Address, Ledger, Member, Pass, Span};
 
+/// Lock waits are too many for a span each. A timeline gathers them into one whenever they add up
+/// to this part of the time so far.
+const GATHERED_WAITS: u32 = 128;
+
 /// One worker during one pass. It counts as searching except inside [`Worker::waiting`].
 pub struct Worker<'a> {
     pass: &'a Pass<'a>,
@@ -152,8 +156,9 @@ impl<'a> Worker<'a> {
         match since {
             None if searching => self.searching_since.set(Some(self.now())),
             Some(start) if !searching => {
-                let (end, mut ledger) = (self.now(), self.ledger.borrow_mut());
-                ledger.busy += (end - start).saturating_sub(self.stalled.take());
+                let end = self.now().saturating_sub(self.stalled.take()).max(start);
+                let mut ledger = self.ledger.borrow_mut();
+                ledger.busy += end - start;
                 if self.pass.process.recording.timeline {
                     ledger.spans.push(Span { start, end, activity: Activity::Searching });
                 }
@@ -169,8 +174,14 @@ impl<'a> Worker<'a> {
             return;
         }
         self.ledger.borrow_mut().lock_wait += wait;
-        if self.searching_since.get().is_some() {
-            self.stalled.set(self.stalled.get() + wait);
+        if self.searching_since.get().is_none() {
+            return;
+        }
+        self.stalled.set(self.stalled.get() + wait);
+        if self.pass.process.recording.timeline && self.stalled.get() > self.now() / GATHERED_WAITS
+        {
+            self.switch(false);
+            self.switch(true);
         }
     }
 

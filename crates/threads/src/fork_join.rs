@@ -1,9 +1,8 @@
 //! `fork-join`: recursive parallelism, left to rayon's own work stealing.
 
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
-use plyscale_runtime::{Family, Pass, Variant, Worker};
+use plyscale_runtime::{Family, Lock, Pass, Variant, Worker};
 use plyscale_search::{
     Aborted, Candidate, Depth, Finding, Node, Progress, Searched, Searcher, Sharing, Site, Standing,
 };
@@ -36,7 +35,7 @@ struct Fork<'a> {
     site: Site,
     moves: &'a [Candidate],
     next: AtomicUsize,
-    standing: Mutex<Standing>,
+    standing: Lock<Standing>,
     cut_off: AtomicBool,
     parent: Option<&'a Fork<'a>>,
 }
@@ -65,22 +64,20 @@ impl Sharing for Job<'_> {
         moves: &[Candidate],
         standing: &mut Standing,
     ) -> Searched<()> {
-        let shared = Mutex::new(standing.clone());
-        let (next, cut_off) = Default::default();
+        let (pass, (next, cut_off)) = (self.pass, Default::default());
         let fork = Fork {
             site: searcher.site(node),
             moves,
             next,
-            standing: shared,
+            standing: Lock::new(pass.allocate(1), standing.clone()),
             cut_off,
             parent: self.under,
         };
-        let pass = self.pass;
         self.worker.waiting(|| fork.spread(pass, pass.threads().min(moves.len())));
         // A job that was aborted for a reason above this fork leaves a move unsearched.
         self.poll()?;
         self.worker.within_limits()?;
-        *standing = fork.standing.into_inner().expect("a job panicked");
+        *standing = fork.standing.into_inner();
         Ok(())
     }
 
@@ -111,16 +108,16 @@ impl Fork<'_> {
         let mut searcher = worker.searcher();
         searcher.set_sharing(&job);
         let node = searcher.enter(&self.site);
-        let standing = || self.standing.lock().expect("a job panicked");
         while let Some(&candidate) = self.moves.get(self.next.fetch_add(1, Relaxed)) {
-            let progress = standing().progress;
+            let progress = self.standing.with(worker, |standing| standing.progress);
             if progress.is_cutoff() {
                 break;
             }
             if let Some(finding) = searcher.search_move(&node, candidate, progress)? {
-                let mut standing = standing();
-                standing.record(&finding);
-                self.cut_off.store(standing.progress.is_cutoff(), Relaxed);
+                self.standing.with(worker, |standing| {
+                    standing.record(&finding);
+                    self.cut_off.store(standing.progress.is_cutoff(), Relaxed);
+                });
             }
         }
         Ok(())

@@ -64,7 +64,9 @@ impl Loop<'_> {
         let mut dealt = block(worker.index(), self.pass.threads(), self.moves.len());
         let is_static = options.choice("schedule") == "static";
         let own_moves = std::iter::from_fn(|| {
-            let index = if is_static { dealt.next()? } else { self.next.add(worker, 1) as usize };
+            // With many threads, most do nothing but queue for the counter.
+            let draw = || worker.waiting(|| self.next.add(worker, 1) as usize);
+            let index = if is_static { dealt.next()? } else { draw() };
             self.moves.get(index).copied()
         });
 

@@ -28,7 +28,7 @@ fn search(pass: &Pass) -> Searched<Option<Finding>> {
     let (next, stopped) = (Counter::new(pass.allocate(1)), Lock::new(pass.allocate(1), false));
     let take_moves = |worker: &Worker| {
         let mut searcher = worker.searcher();
-        while let Some(&candidate) = younger.get(next.add(worker, 1) as usize) {
+        while let Some(&candidate) = younger.get(worker.waiting(|| next.add(worker, 1)) as usize) {
             let progress = standing.with(worker, |standing| standing.progress);
             if progress.is_cutoff() {
                 break;

@@ -1,6 +1,6 @@
 //! What makes the simulator worth trusting, as far as it can be told without a clock.
 
-use plyscale_engine::{Algorithm, Config, Outcome, Source};
+use plyscale_engine::{Activity, Algorithm, Config, Outcome, Source};
 
 use crate::cases::DEEP;
 use crate::support::*;
@@ -95,4 +95,31 @@ fn a_contended_lock_makes_the_curve_fall() {
     assert!(coarse.seconds > 3.0 * fine.seconds, "{} against {}", coarse.seconds, fine.seconds);
     assert!(locked(&coarse) > 100.0 * locked(&fine));
     assert!(coarse.seconds > with("coarse", 4).seconds);
+}
+
+#[test]
+fn threads_that_only_queue_for_a_move_are_waiting() {
+    let outcome = run(&config(Algorithm::Minimax, "loop").simulated().on(128), 3);
+    let idle: Vec<_> = outcome.workers.iter().filter(|worker| worker.nodes == 0).collect();
+    assert!(idle.len() > 32);
+    assert!(idle.iter().all(|worker| worker.waiting_seconds == outcome.seconds), "{idle:?}");
+}
+
+#[test]
+fn a_timeline_shows_the_waiting_that_is_accounted_for() {
+    let configs =
+        simulated_variants().into_iter().flat_map(|v| combinations(&v, &[Algorithm::Pvs]));
+    for config in configs {
+        let config = config.simulated().on(12);
+        let outcome = run(&Config { timeline: true, ..config.clone() }, 5);
+        assert_eq!(outcome.workers, run(&config, 5).workers, "{config:?}");
+        for (worker, account) in outcome.workers.iter().enumerate() {
+            let spans = outcome.timeline.iter().filter(|span| span.worker == worker);
+            let waits = spans.filter(|span| span.activity == Activity::Waiting);
+            let drawn: f64 = waits.map(|span| span.end - span.start).sum();
+            // Each rank's clock starts and stops a little apart from rank 0's.
+            let error = (drawn - account.waiting_seconds).abs() / outcome.seconds;
+            assert!(error < 0.001, "{config:?}: {drawn} against {account:?}");
+        }
+    }
 }
