@@ -40,7 +40,10 @@ impl Session {
         // Asked first, since opening may pin this thread.
         let own_cores = crate::granted_cores();
         let backend: Box<dyn Backend> = match checked.family {
-            Family::Outside => outside::open(&checked)?,
+            // Its options are its own, even one that is named `book`.
+            Family::Outside => {
+                return Ok(Session { backend: outside::open(&checked)?, granted_cores: own_cores });
+            }
             _ if checked.profile.is_some() => Box::new(Simulated::open(&checked)?),
             Family::Ranks => Box::new(Launched::open(&checked)?),
             Family::Serial | Family::Threads => Box::new(Local::open(&checked)?),

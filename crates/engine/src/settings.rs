@@ -78,7 +78,7 @@ pub(crate) fn value_of(
 }
 
 impl Checked {
-    fn values(&self) -> Options {
+    pub(crate) fn values(&self) -> Options {
         Options(self.options.clone())
     }
 

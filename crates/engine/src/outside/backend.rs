@@ -6,8 +6,9 @@ use std::process::Command;
 use std::time::Duration;
 
 use plyscale_notation::Game;
-use plyscale_runtime::{Family, Kind, Limits, Options, SERIAL, Setting, Stop, Variant};
+use plyscale_runtime::{Family, Kind, Limits, SERIAL, Setting, Stop, Variant};
 
+use super::protocol::is_same_option;
 use super::tally::Tally;
 use super::{Info, Patience, UciClient, UciError};
 use crate::session::Backend;
@@ -49,15 +50,14 @@ const NODE_SLACK: u64 = 200_000;
 pub(crate) fn check(checked: &Checked) -> Result<(), ConfigError> {
     let refuse = |key, message: String| Err(ConfigError::new(key, message));
     for (key, _) in own_options(checked) {
-        match key.to_lowercase().as_str() {
-            "threads" | "number of threads" => {
-                return refuse(
-                    key,
-                    format!("leave out the option {key}: it is set to the worker count"),
-                );
-            }
-            "hash" => return refuse(key, format!("write the option {key} as hash")),
-            _ => {}
+        if THREAD_OPTIONS.iter().any(|name| is_same_option(key, name)) {
+            return refuse(
+                key,
+                format!("leave out the option {key}: it is set to the worker count"),
+            );
+        }
+        if is_same_option(key, HASH.name) {
+            return refuse(key, format!("write the option {key} as hash"));
         }
     }
     arguments(checked)?;
@@ -86,7 +86,7 @@ fn own_options(checked: &Checked) -> impl Iterator<Item = (&String, &String)> {
 }
 
 fn connect(program: Command, checked: &Checked) -> Result<UciClient, UciError> {
-    let options = Options(checked.options.clone());
+    let options = checked.values();
     let seconds = |setting: Setting| Duration::from_secs(options.number(setting.name).into());
     let patience = Patience { timeout: seconds(TIMEOUT), silence: seconds(SILENCE) };
     let mut client = UciClient::start(program, patience)?;
@@ -232,4 +232,19 @@ fn go_arguments(mut words: Vec<String>, limits: &Limits) -> String {
         words.push(format!("searchmoves {}", limits.root_moves.join(" ")));
     }
     words.join(" ")
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::{Config, Registry};
+
+    #[test]
+    fn no_spelling_of_the_thread_option_overrides_the_workers() {
+        for key in ["Threads", "threads", "Number of Threads", "number_of_threads"] {
+            let options = [("engine".into(), "any".into()), (key.into(), "4".into())].into();
+            let config = Config { variant: "uci".into(), options, ..Config::default() };
+            let refusal = Registry::standard().check(&config).err().expect(key);
+            assert!(refusal.message.contains("it is set to the worker count"), "{refusal}");
+        }
+    }
 }

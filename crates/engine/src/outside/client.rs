@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use plyscale_notation::Game;
 
 use super::process::{POLL, Process};
-use super::protocol::Declared;
+use super::protocol::{Declared, is_same_option};
 use super::{Info, UciError};
 use crate::nearest;
 
@@ -112,10 +112,8 @@ impl UciClient {
         }
     }
 
-    /// UCI ignores case in option names. We also take `_` for a space, which needs no quotes.
     fn declared(&self, name: &str) -> Option<&Declared> {
-        let plain = |name: &str| name.to_lowercase().replace('_', " ");
-        self.options.iter().find(|option| plain(&option.name) == plain(name))
+        self.options.iter().find(|option| is_same_option(&option.name, name))
     }
 
     /// Sends a command and returns the lines that come before `reply`.

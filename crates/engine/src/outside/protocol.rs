@@ -58,6 +58,12 @@ fn number<T: std::str::FromStr>(word: Option<&str>) -> Option<T> {
     word?.parse().ok()
 }
 
+/// UCI ignores case in option names. We also take `_` for a space, which needs no quotes.
+pub(super) fn is_same_option(name: &str, other: &str) -> bool {
+    let plain = |name: &str| name.to_lowercase().replace('_', " ");
+    plain(name) == plain(other)
+}
+
 /// An option that an engine declared.
 #[derive(Debug, PartialEq, Eq)]
 pub(super) struct Declared {
