@@ -9,6 +9,7 @@ use fastrand::Rng;
 use plyscale_notation::Suite;
 use plyscale_sim::Profile;
 
+use crate::registry::threads_in_a_rank;
 use crate::session::Backend;
 use crate::simulated::Simulated;
 use crate::{
@@ -128,14 +129,7 @@ impl Checker {
             };
             config.options.insert(setting.name.to_owned(), value);
         }
-        let threads = match variant.settings.iter().find(|setting| setting.name == "threads") {
-            Some(setting) => crate::settings::value_of(
-                setting,
-                config.options.get("threads").map(String::as_str),
-            )?,
-            None => None,
-        };
-        let threads = threads.and_then(|text| text.parse().ok()).unwrap_or(1usize).max(1);
+        let threads = threads_in_a_rank(&self.registry.options(&config, &variant)?);
         config.workers = match variant.family {
             Family::Serial | Family::Outside => 1,
             _ if simulated => {

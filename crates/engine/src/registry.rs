@@ -69,9 +69,7 @@ impl Registry {
         let options = self.options(config, &variant)?;
         check_combination(config, &variant)?;
         let threads = match variant.family {
-            Family::Ranks => {
-                options.get("threads").and_then(|threads| threads.parse().ok()).unwrap_or(1)
-            }
+            Family::Ranks => threads_in_a_rank(&options),
             _ => config.workers,
         };
         if !config.workers.is_multiple_of(threads) {
@@ -104,7 +102,7 @@ impl Registry {
         Ok(checked)
     }
 
-    fn options(
+    pub(crate) fn options(
         &self,
         config: &Config,
         variant: &Variant,
@@ -124,6 +122,10 @@ impl Registry {
         }
         Ok(options)
     }
+}
+
+pub(crate) fn threads_in_a_rank(options: &BTreeMap<String, String>) -> usize {
+    options.get("threads").and_then(|threads| threads.parse().ok()).unwrap_or(1).max(1)
 }
 
 fn check_combination(config: &Config, variant: &Variant) -> Result<(), ConfigError> {

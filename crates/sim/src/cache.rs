@@ -1,5 +1,7 @@
 //! One set-associative cache that replaces the least recently used line.
 
+use plyscale_runtime::Address;
+
 /// A line's identity in the high bits and its version in the low 16. A write by another core
 /// invalidates a copy simply by moving the line on to its next version.
 #[derive(Clone, Copy)]
@@ -27,7 +29,7 @@ pub struct Cache<const WAYS: usize> {
 
 impl<const WAYS: usize> Cache<WAYS> {
     pub fn new(kib: usize) -> Self {
-        let sets = (kib * 1024 / 64 / WAYS).max(1);
+        let sets = (kib * 1024 / Address::LINE_BYTES / WAYS).max(1);
         Cache { tags: vec![0; sets * WAYS], sets: sets as u32 }
     }
 

@@ -5,7 +5,7 @@ use plyscale_search::Access;
 
 use crate::Topology;
 use crate::cache::{Cache, Lookup, Tag};
-use crate::costs::{Costs, Picos};
+use crate::costs::Picos;
 use crate::machine::Core;
 
 /// A cache line of one of the structures in [`MemorySystem::regions`].
@@ -90,7 +90,7 @@ impl MemorySystem {
         }
         if access == Access::Write {
             if state.shared_on != 0 {
-                cost = cost.max(state.invalidate_others(core, &core.costs));
+                cost = cost.max(state.invalidate_others(core));
                 let tag = Tag::new(identity, state.version);
                 l1.access(place, tag);
                 l2.access(place, tag);
@@ -151,9 +151,9 @@ impl LineState {
         (self.holder, self.holder_socket) = (core.worker as u16 + 1, core.socket as u8);
     }
 
-    fn invalidate_others(&mut self, core: &Core, costs: &Costs) -> Picos {
+    fn invalidate_others(&mut self, core: &Core) -> Picos {
         let sockets = std::mem::take(&mut self.shared_on) | 1 << (self.holder_socket % 8);
         self.version = self.version.wrapping_add(1);
-        costs.fetch(sockets != 1 << (core.socket % 8))
+        core.costs.fetch(sockets != 1 << (core.socket % 8))
     }
 }

@@ -21,10 +21,7 @@ impl<'a> Searcher<'a> {
     #[inline(always)]
     pub(super) fn recall<R: Rules>(&mut self, node: &Node) -> Recall {
         if !uses_table::<R>(node) {
-            return Recall::Move(
-                self.root_hint.filter(|_| R::REMEMBERS && node.ply == Ply::ROOT),
-                None,
-            );
+            return Recall::Move(self.hint_for::<R>(node), None);
         }
         let key = table_key::<R>(node);
         if node.depth >= self.share_depth {
@@ -48,6 +45,11 @@ impl<'a> Searcher<'a> {
             return Recall::Score(score);
         }
         Recall::Move(entry.best_move().filter(|_| self.setup.switches.table_move), Some(entry))
+    }
+
+    #[inline(always)]
+    pub(super) fn hint_for<R: Rules>(&self, node: &Node) -> Option<Move> {
+        self.root_hint.filter(|_| R::REMEMBERS && node.ply == Ply::ROOT)
     }
 
     /// Takes the lessons of a finished node, where the moves in `failed` caused no cutoff.

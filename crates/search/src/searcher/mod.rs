@@ -108,10 +108,6 @@ impl<'a> Searcher<'a> {
         self.root_hint = mv;
     }
 
-    pub fn algorithm(&self) -> Algorithm {
-        self.setup.algorithm
-    }
-
     pub fn root_node(&self, depth: Depth, window: Window) -> Node {
         let position = self.root.position.clone();
         let evaluations = [position.heatmap(); _];
@@ -202,8 +198,7 @@ impl<'a> Searcher<'a> {
         if node.depth <= Depth::HORIZON || self.is_drawn_for_any_algorithm(node) {
             return Vec::new();
         }
-        let hint = self.root_hint.filter(|_| R::REMEMBERS && node.ply == Ply::ROOT);
-        let moves = Picker::new(hint, false).drain::<R>(self, node);
+        let moves = Picker::new(self.hint_for::<R>(node), false).drain::<R>(self, node);
         self.number(node, moves, 0).collect()
     }
 

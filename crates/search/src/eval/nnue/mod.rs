@@ -153,5 +153,38 @@ mod tests {
             assert!(Network::from_bytes(&damaged).is_err());
             assert!(Network::from_bytes(&bytes[..at]).is_err());
         }
+        for length in 0..32 {
+            assert!(Network::from_bytes(&bytes[..length]).is_err());
+        }
+    }
+
+    #[test]
+    fn a_mangled_file_with_a_true_checksum_is_refused_or_scores_short_of_a_win() {
+        let mut random = fastrand::Rng::with_seed(4);
+        let (bytes, mut read) = (noise(&mut random).to_bytes(), 0);
+        let position = Position::new(Board::default());
+        for _ in 0..60 {
+            let mut mangled = bytes[..bytes.len() - size_of::<u32>()].to_vec();
+            let at = random.usize(..mangled.len());
+            match random.u8(..4) {
+                0 => mangled.truncate(at),
+                1 => mangled.insert(at, 0),
+                2 => mangled[at..].fill(random.choice([0x7f, 0x80, 0xff]).unwrap()),
+                _ => random.fill(&mut mangled[at..]),
+            }
+            mangled.extend(crc32fast::hash(&mangled).to_le_bytes());
+            let Ok(network) = Network::from_bytes(&mangled) else { continue };
+            assert!(network.to_bytes() == mangled);
+            let score = |vectors| {
+                let nnue = Nnue { network: network.clone(), vectors };
+                nnue.start().evaluate(&position, 0, &mut WorkDone::default())
+            };
+            let widest = score(Vectors::widest());
+            assert!(
+                !widest.is_decisive() && Vectors::available().all(|kind| score(kind) == widest)
+            );
+            read += 1;
+        }
+        assert!((15..45).contains(&read), "{read}");
     }
 }
