@@ -78,9 +78,9 @@ impl Execution<'_> {
         slurm::refuse_if_live(dir).map_err(lab_error)?;
         let work = Work::new(plan, dir, self.redo).map_err(lab_error)?;
         work.check_like(&binary, Some(&machine.cpu)).map_err(lab_error)?;
+        let purpose = if work.measures() { CoreUse::Timing } else { CoreUse::Loading };
         // Held to the end, since building the report would disturb the next run too.
-        let _cores =
-            CoreClaim::take(if work.measures() { CoreUse::Timing } else { CoreUse::Loading });
+        let _cores = (!work.missing.is_empty()).then(|| CoreClaim::take(purpose));
         let folder = begin(&work, &lock, &binary)?;
         announce(&work, &folder, &binary);
         self.execute(&work, &folder, binary).map_err(|error| match error {
