@@ -50,8 +50,8 @@ impl Estimator<'_> {
             let rounds = assignment.positions.len().div_ceil(series.games_at_once(point, cores));
             let from_rows = self
                 .ledger
-                .mean_seconds(&series.name, point.workers)
-                .map(|mean| (MARGIN * mean, Basis::Rows));
+                .nearest_mean_seconds(&series.name, point.workers, |count| count == point.workers)
+                .map(|(_, mean)| (MARGIN * mean, Basis::Rows));
             let from_limits = series
                 .sides(point)
                 .map(|(_, point)| long_game_seconds(point.limits))
@@ -80,11 +80,9 @@ impl Estimator<'_> {
     /// From the nearest worker count that has rows, supposing that more workers gain nothing and
     /// that fewer lose in proportion.
     fn mean_seconds(&self, series: &Series, point: &Point) -> Option<f64> {
-        let like = series.points.iter().filter(|other| other.limits == point.limits);
-        let known = like.filter_map(|other| {
-            Some((other.workers, self.ledger.mean_seconds(&series.name, other.workers)?))
-        });
-        let (workers, mean) = known.min_by_key(|(workers, _)| workers.abs_diff(point.workers))?;
+        let is_like = |count| series.point(count).is_some_and(|other| other.limits == point.limits);
+        let (workers, mean) =
+            self.ledger.nearest_mean_seconds(&series.name, point.workers, is_like)?;
         Some(mean * (workers as f64 / point.workers as f64).max(1.0))
     }
 }

@@ -1,6 +1,6 @@
 //! Which rows a folder already holds.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use plyscale_results::stats::Standings;
 use plyscale_results::{Folder, Manifest, Row, Status};
@@ -19,8 +19,8 @@ pub struct Ledger {
     /// By index into [`Manifest::positions`].
     statuses: HashMap<Task, Vec<Option<Status>>>,
     indices: HashMap<String, usize>,
-    /// The total seconds and the number of finished rows.
-    times: HashMap<(String, usize), (f64, usize)>,
+    /// By series and worker count, the total seconds and the number of finished rows.
+    times: HashMap<String, BTreeMap<usize, (f64, usize)>>,
     makers: HashMap<String, BTreeSet<Maker>>,
     recorded_timelines: BTreeSet<(String, usize)>,
     standings: Standings,
@@ -73,7 +73,8 @@ impl Ledger {
         self.standings.add(&row);
         if row.status.is_finished() {
             let spent = row.seconds.unwrap_or(0.0) + row.opponent_seconds.unwrap_or(0.0);
-            let (seconds, rows) = self.times.entry((row.series.clone(), row.workers)).or_default();
+            let (seconds, rows) =
+                self.times.entry(row.series.clone()).or_default().entry(row.workers).or_default();
             (*seconds, *rows) = (*seconds + spent, *rows + 1);
             self.makers
                 .entry(row.series.clone())
@@ -147,9 +148,20 @@ impl Ledger {
             .is_some_and(|statuses| statuses.iter().flatten().any(|status| !status.is_finished()))
     }
 
-    /// The mean of `seconds` over the finished rows of one point; simulated seconds for a simulated one.
-    pub fn mean_seconds(&self, series: &str, workers: usize) -> Option<f64> {
-        self.times.get(&(series.to_owned(), workers)).map(|&(seconds, rows)| seconds / rows as f64)
+    /// The worker count nearest to `workers` that has finished rows and `is_like` it, and the mean of
+    /// their `seconds`.
+    pub(crate) fn nearest_mean_seconds(
+        &self,
+        series: &str,
+        workers: usize,
+        is_like: impl Fn(usize) -> bool,
+    ) -> Option<(usize, f64)> {
+        let times = self.times.get(series)?;
+        let below = times.range(..=workers).rfind(|(count, _)| is_like(**count));
+        let above = times.range(workers..).find(|(count, _)| is_like(**count));
+        let nearest =
+            below.into_iter().chain(above).min_by_key(|(count, _)| count.abs_diff(workers));
+        nearest.map(|(&count, &(seconds, rows))| (count, seconds / rows as f64))
     }
 
     pub(crate) fn makers(&self, series: &str) -> impl Iterator<Item = &Maker> {
