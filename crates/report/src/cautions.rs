@@ -1,7 +1,7 @@
 //! What a reader should know before trusting the figures, each with its remedy.
 
 use plyscale_results::stats::{Case, MIN_TIMED_SECONDS};
-use plyscale_results::{Failure, NodeUse, Source};
+use plyscale_results::{Failure, Folder, NodeUse, Source};
 use serde::Serialize;
 
 use crate::text::{self, counted};
@@ -20,12 +20,35 @@ pub struct Caution {
     pub text: String,
 }
 
+impl Caution {
+    /// Those that apply, the grave ones first.
+    pub fn all(
+        faults: impl IntoIterator<Item = Option<String>>,
+        doubts: impl IntoIterator<Item = Option<String>>,
+    ) -> Vec<Caution> {
+        let faults = faults.into_iter().flatten().map(|text| Caution { grave: true, text });
+        faults
+            .chain(doubts.into_iter().flatten().map(|text| Caution { grave: false, text }))
+            .collect()
+    }
+}
+
 pub fn cautions(view: &View, failures: &[(usize, Failure)]) -> Vec<Caution> {
-    let grave =
-        faults(view, failures).into_iter().flatten().map(|text| Caution { grave: true, text });
-    grave
-        .chain(doubts(view).into_iter().flatten().map(|text| Caution { grave: false, text }))
-        .collect()
+    Caution::all(faults(view, failures), doubts(view))
+}
+
+pub fn failed_tasks(failures: &[(usize, Failure)]) -> Option<String> {
+    let (_, first) = failures.first()?;
+    let (tasks, cause) = (counted(failures.len(), "task"), text::printable(&first.cause));
+    let (series, workers) = (text::printable(&first.series), counted(first.workers, "worker"));
+    let among = if failures.len() > 1 { "among them " } else { "" };
+    Some(format!("{tasks} failed, {among}{series} on {workers}: {cause}"))
+}
+
+/// The ids of the debug builds that wrote to `folders`.
+pub fn debug_builds(folders: &[Folder]) -> Vec<&String> {
+    let runs = folders.iter().flat_map(|folder| folder.manifest().invocations());
+    runs.filter(|run| run.build.profile == "debug").map(|run| &run.build.id).collect()
 }
 
 /// Names the series that have a case which `applies`, if there are any.
@@ -44,11 +67,7 @@ fn faults(view: &View, failures: &[(usize, Failure)]) -> [Option<String>; 4] {
             let rows = counted(total(&|case| case.mismatches), "row");
             format!("Wrong scores: {rows} of {series} did not match the serial search. That is a bug in the search; don't publish these results.")
         }),
-        failures.first().map(|(_, first)| {
-            let (tasks, cause) = (counted(failures.len(), "task"), text::printable(&first.cause));
-            let task = format!("{} on {}", text::printable(&first.series), counted(first.workers, "worker"));
-            format!("{tasks} failed{}{task}: {cause}", if failures.len() > 1 { ", among them " } else { ", " })
-        }),
+        failed_tasks(failures),
         series_where(view, |case| missing(case) > 0).map(|series| {
             let (missing, planned) = (text::whole(total(&missing) as u64), counted(total(&|case| case.planned()), "planned row"));
             format!("No result for {missing} of {planned}, in {series}. Each speedup covers only the positions that both sides finished; run the experiment again to fill the gaps.")
@@ -61,10 +80,7 @@ fn faults(view: &View, failures: &[(usize, Failure)]) -> [Option<String>; 4] {
 
 fn doubts(view: &View) -> [Option<String>; 11] {
     let manifests = view.study.folders.iter().map(|folder| folder.manifest());
-    let builds =
-        manifests.clone().flat_map(|manifest| manifest.invocations()).map(|run| &run.build);
-    let debug: Vec<&String> =
-        builds.filter(|build| build.profile == "debug").map(|build| &build.id).collect();
+    let debug = debug_builds(view.study.folders);
     let measured = |case: &Case| case.series.source == Source::Measured;
     let unlike_baseline = |case: &Case| {
         let baseline = view.study.baseline(case).filter(|_| case.summary.speedup.is_some());

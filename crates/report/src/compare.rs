@@ -19,32 +19,17 @@ pub struct Changes {
     pub warnings: Vec<String>,
 }
 
-/// Pairs each series of `before` with the one of `after` that searches the same way, or else has its name.
+/// Sets each series of `before` beside its counterpart in `after`.
 pub fn compare(before: &Path, after: &Path) -> Result<Changes, Error> {
     let folders = [Folder::open(before)?, Folder::open(after)?];
-    if folders.iter().any(|folder| folder.manifest().holds_matches()) {
-        return Err(Error::Input(
-            "only searches are compared; `plyscale report` overlays matches".into(),
-        ));
+    if let Some(folder) = folders.iter().find(|folder| folder.manifest().holds_matches()) {
+        return Err(Error::Input(format!(
+            "{} holds matches, and only searches are compared: `plyscale report` shows two folders of matches side by side",
+            folder.path().display()
+        )));
     }
     let study = Study::read(&folders)?;
-    let (old, mut new): (Vec<&Curve>, Vec<&Curve>) =
-        study.curves.iter().partition(|curve| curve.folder == 0);
-    let (mut pairs, mut alone) = (Vec::new(), Vec::new());
-    for was in old {
-        let limits = |curve: &Curve| curve.cases.first().map(|case| case.point.limits);
-        let likeness = |now: &Curve| {
-            let alike = was.searches_like(now) && limits(was) == limits(now);
-            let score = 2 * usize::from(alike) + usize::from(was.series.name == now.series.name);
-            if was.series.source == now.series.source { score } else { 0 }
-        };
-        let best = (0..new.len()).rev().max_by_key(|&index| likeness(new[index]));
-        match best.filter(|&index| likeness(new[index]) > 0).map(|index| new.remove(index)) {
-            Some(now) => pairs.push((was, now)),
-            None => alone.push(was),
-        }
-    }
-    alone.extend(new);
+    let (pairs, alone) = pair_up(&study);
 
     let (mut lines, mut unpaired) = (Vec::new(), Vec::new());
     for (was, now) in &pairs {
@@ -78,23 +63,9 @@ pub fn compare(before: &Path, after: &Path) -> Result<Changes, Error> {
         conclusion(&lines),
         resampled(lines.iter().filter_map(|line| line.comparison.as_ref()?.speed)),
     ];
-    for (was, now) in pairs.iter().filter(|(was, now)| !was.searches_like(now)) {
-        let changed = now
-            .series
-            .options
-            .iter()
-            .filter(|&(key, value)| was.series.options.get(key) != Some(value));
-        let mut changed: Vec<String> =
-            changed.map(|(key, value)| format!("{key}={value}")).collect();
-        let ways = [was, now]
-            .map(|curve| [&curve.series.algorithm, &curve.series.eval, &curve.series.variant]);
-        changed.extend(
-            ways[0].iter().zip(ways[1]).filter(|(a, b)| *a != b).map(|(_, now)| now.clone()),
-        );
-        notes.extend((!changed.is_empty()).then(|| {
-            text::printable(&format!("{} now has {}.", now.series.name, text::list(&changed)))
-        }));
-    }
+    let covered = lines.iter().filter_map(|line| text::depth_coverage(line.now));
+    notes.extend(covered.map(|covered| format!("Mean {covered}.")));
+    notes.extend(pairs.iter().filter_map(|(was, now)| changed_settings(was, now)));
     for (index, folder) in folders.iter().enumerate() {
         let names = alone
             .iter()
@@ -116,6 +87,51 @@ pub fn compare(before: &Path, after: &Path) -> Result<Changes, Error> {
         table: text::distinct(parts).join("\n\n"),
         warnings: cautions.into_iter().map(|c| c.text).collect(),
     })
+}
+
+type Pair<'a> = (&'a Curve<'a>, &'a Curve<'a>);
+
+/// Pairs each series of the first folder with the one of the second that searches the same way, or
+/// else has its name. Also returns those left over.
+fn pair_up<'a>(study: &'a Study<'a>) -> (Vec<Pair<'a>>, Vec<&'a Curve<'a>>) {
+    let (old, mut new): (Vec<&Curve>, Vec<&Curve>) =
+        study.curves.iter().partition(|curve| curve.folder == 0);
+    let (mut pairs, mut alone) = (Vec::new(), Vec::new());
+    // Those that agree in both ways go first, or an earlier series could take another's counterpart.
+    let twin = |was: &Curve, now: &Curve| was.series.name == now.series.name && alike(was, now);
+    let namesake = |was: &Curve, now: &Curve| was.series.name == now.series.name;
+    let mut counterparts = vec![None; old.len()];
+    for fits in [twin, alike, namesake] {
+        for (was, found) in old.iter().zip(&mut counterparts).filter(|(_, found)| found.is_none()) {
+            let fitting = |now: &&Curve| was.series.source == now.series.source && fits(was, now);
+            *found = new.iter().position(fitting).map(|index| new.remove(index));
+        }
+    }
+    for (was, now) in old.into_iter().zip(counterparts) {
+        match now {
+            Some(now) => pairs.push((was, now)),
+            None => alone.push(was),
+        }
+    }
+    alone.extend(new);
+    (pairs, alone)
+}
+
+fn alike(was: &Curve, now: &Curve) -> bool {
+    was.first_limits() == now.first_limits() && was.searches_like(now)
+}
+
+/// A sentence on what the later of a pair does differently.
+fn changed_settings(was: &Curve, now: &Curve) -> Option<String> {
+    let (old, new) = (was.series, now.series);
+    let options = new.options.iter().filter(|&(key, value)| old.options.get(key) != Some(value));
+    let options = options.filter(|_| !was.searches_like(now)).map(|(k, v)| format!("{k}={v}"));
+    let ways = [old, new].map(|series| [&series.algorithm, &series.eval, &series.variant]);
+    let ways = ways[0].into_iter().zip(ways[1]).filter(|(a, b)| a != b).map(|way| way.1.clone());
+    let profile = new.profile.iter().filter(|_| old.profile != new.profile);
+    let profile = profile.map(|profile| format!("another profile, {}", profile.name));
+    let changed = text::listed(options.chain(ways).chain(profile));
+    (!changed.is_empty()).then(|| text::printable(&format!("{} now has {changed}.", new.name)))
 }
 
 struct Line<'a> {

@@ -1,4 +1,4 @@
-//! Series set against each other, worked out once for the figures, the tables and the findings.
+//! Series set against each other, for the figures, the tables and the findings.
 
 use plyscale_results::stats::{Ablation, Case, Comparison, Scope, SimulatorError, Verdict};
 

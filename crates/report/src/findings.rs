@@ -8,6 +8,7 @@ use crate::view::{Entry, View};
 
 /// How many sentences of one kind are written; the tables have the rest.
 const MAX_OF_A_KIND: usize = 3;
+const MAX_SERIES_PAIRED: usize = 50;
 
 pub fn findings(view: &View) -> Vec<String> {
     let mut findings = Vec::new();
@@ -45,8 +46,9 @@ fn on(case: &Case) -> String {
 }
 
 fn with_interval(estimate: Estimate) -> String {
-    let interval = text::interval(estimate).map(|ends| format!(" (95% interval {ends})"));
-    format!("{}×{}", rounded(estimate.value), interval.unwrap_or_default())
+    let [value, interval] = text::estimate(Some(estimate));
+    let interval = interval.map(|ends| format!(" (95% interval {ends})"));
+    format!("{}×{}", value.unwrap_or_default(), interval.unwrap_or_default())
 }
 
 fn peak<'a>(entry: &Entry<'a>) -> Option<&'a Case<'a>> {
@@ -160,12 +162,13 @@ fn within_limit(view: &View, entry: &Entry) -> Option<String> {
         )
     });
     Some(format!(
-        "In {}, {} {} reaches a mean depth of {} against the baseline's {}{}.",
+        "In {}, {} {} reaches a mean depth of {} against the baseline's {}{}{}.",
         text::limits(case.point.limits),
         entry.titled(),
         on(case),
         text::tenths(ours.depth?),
         text::tenths(theirs.depth?),
+        text::depth_coverage(case).map(|covered| format!(" ({covered})")).unwrap_or_default(),
         solved.unwrap_or_default(),
     ))
 }
@@ -194,13 +197,16 @@ fn ablation(switches: &Switches) -> Option<String> {
 
 /// The widest gap between two serial algorithms, at the deepest iteration that both finished everywhere.
 fn pruning(view: &View) -> Option<String> {
-    let serial: Vec<_> =
-        view.serial().filter_map(|entry| Some((entry, entry.curve.case(1)?))).take(50).collect();
+    let serial = view.serial().take(MAX_SERIES_PAIRED).filter_map(|entry| {
+        let case = entry.curve.case(1)?;
+        Some((entry, case, case.searches.all().positions().collect::<Vec<_>>()))
+    });
+    let serial: Vec<_> = serial.collect();
     let pairs = serial.iter().flat_map(|a| serial.iter().map(move |b| (a, b)));
-    let gaps = pairs.filter_map(|((wide, a), (narrow, b))| {
+    let gaps = pairs.filter_map(|((wide, a, ours), (narrow, b, theirs))| {
         let comparable = a.series.algorithm != b.series.algorithm
             && a.series.source == b.series.source
-            && a.searches.all().positions().eq(b.searches.all().positions());
+            && ours == theirs;
         let mean = |case: &Case, depth: &u8| {
             let sums = case
                 .searches

@@ -20,7 +20,7 @@ mod findings;
 mod matches;
 mod output;
 mod page;
-pub mod plot;
+mod plot;
 mod settings;
 mod summary_csv;
 mod table;
@@ -86,9 +86,10 @@ pub fn write(folders: &[impl AsRef<Path>], options: &Options) -> Result<Report, 
             return Err(Error::Input("matches and searches cannot share a report".into()));
         }
         if options.against.is_some() || options.figures.is_some() {
-            return Err(Error::Input(
-                "--against and --figures are for searches, not matches".into(),
-            ));
+            return Err(Error::Input(format!(
+                "{} holds matches, but --against and --figures are for searches",
+                folders[0].path().display()
+            )));
         }
         return matches::write(&folders, &failures(&folders)?, &out);
     }

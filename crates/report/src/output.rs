@@ -42,7 +42,7 @@ pub fn save_figures(out: &Path, figures: Vec<Figure>) -> Result<Vec<(Figure, Str
     save(&plots.join(INDEX), &table::csv(std::iter::once(header).chain(rows)))?;
 
     let draw = |figure: Figure| {
-        let drawn = figure.draw().map_err(|cause| Error::Output(cause.to_string()))?;
+        let drawn = figure.draw()?;
         for (format, bytes) in
             FORMATS.iter().zip([drawn.svg.as_bytes(), &drawn.png, &drawn.pdf, &drawn.csv])
         {

@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use plyscale_results::file_stem;
 use serde::Deserialize;
 
-use crate::Error;
 use crate::figures::{self, KINDS};
 use crate::plot::{Axis, Figure, Scale};
 use crate::view::{Entry, View, with_pens};
+use crate::{Error, text};
 
 pub const FILE_NAME: &str = "figures.toml";
 const POINTS_PER_INCH: f64 = 72.0;
@@ -86,7 +86,7 @@ impl Settings {
         for (name, label) in names.iter().zip(self.labels.values()) {
             for entry in view.entries.iter_mut().chain(&mut view.rival).filter(|e| e.name == *name)
             {
-                entry.label = crate::text::printable(label);
+                entry.label = text::printable(label);
             }
         }
         Ok(())
@@ -176,7 +176,7 @@ impl Settings {
             figure.font_size = points;
         }
         if let Some(title) = &table.title {
-            figure.title.clone_from(title);
+            figure.title = text::printable(title);
         }
         figure.panels.iter_mut().try_for_each(|panel| {
             table.x.apply(&mut panel.x)?;
@@ -188,7 +188,7 @@ impl Settings {
 impl AxisSettings {
     fn apply(&self, axis: &mut Axis) -> Result<(), String> {
         if let Some(label) = &self.label {
-            axis.label.clone_from(label);
+            axis.label = text::printable(label);
         }
         if matches!(axis.scale, Scale::Names(_)) && (self.scale.is_some() || self.range.is_some()) {
             return Err("an axis of names takes no `scale` or `range`".into());

@@ -77,6 +77,7 @@ const COLUMNS: &[Column] = &[
     ("node_use", |_, case| joined(&case.searches.node_use)),
     ("failed_rows", |_, case| case.failures.to_string()),
     ("mismatched_rows", |_, case| case.mismatches.to_string()),
+    ("depth_positions", |_, case| case.summary.depth_positions.to_string()),
 ];
 
 pub fn encode(view: &View) -> Vec<u8> {

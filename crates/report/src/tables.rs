@@ -20,7 +20,8 @@ fn ratio_cells(comparison: Option<&Comparison>) -> [Option<String>; 3] {
     let speed = comparison.and_then(|comparison| comparison.speed);
     let verdict =
         speed.and(comparison).map(|comparison| verdict_words(comparison.verdict()).into());
-    [speed.map(|speed| text::rounded(speed.value)), speed.and_then(text::interval), verdict]
+    let [speed, interval] = text::estimate(speed);
+    [speed, interval, verdict]
 }
 
 /// Whatever a reader should know before trusting a line.
@@ -31,6 +32,7 @@ fn remarks(case: &Case) -> Option<String> {
         (case.failures > 0).then(|| format!("{} failed", case.failures)),
         (found == 0).then(|| "no result".into()),
         (found > 0 && found < planned).then(|| format!("{found} of {planned} positions")),
+        text::depth_coverage(case),
         case.searches.oversubscribed.then(|| "oversubscribed".into()),
         case.summary.too_short.then(|| "too short to time".into()),
     ];
@@ -54,19 +56,19 @@ pub fn summary(view: &View, brief: bool) -> Table {
         let summary = &case.summary;
         let own_baseline = case.point.baseline == case.series.name && case.point.workers == 1;
         let compared = |cell: Option<String>| cell.filter(|_| !own_baseline);
-        let limits = case.point.limits;
+        let [speedup, interval] = text::estimate(summary.speedup).map(compared);
         let misses = summary.cache_misses.zip(summary.cache_source).filter(|_| !brief);
         [
             Some(entry.label.clone()),
             Some(entry.source().into()),
             workers(case.point.workers),
             summary.seconds.map(text::seconds),
-            compared(summary.speedup.map(|speedup| text::rounded(speedup.value))),
-            compared(summary.speedup.and_then(text::interval)),
+            speedup,
+            interval,
             compared(summary.efficiency.map(text::percent)),
             summary.nodes.map(text::count),
             compared(summary.node_ratio.map(text::rounded)),
-            limits.movetime_ms.or(limits.nodes).and(summary.depth).map(text::tenths),
+            summary.depth.filter(|_| case.has_budget()).map(text::tenths),
             summary.solved.map(|solved| format!("{}/{}", text::tenths(solved), summary.problems)),
             summary.points.map(text::tenths),
             misses.map(|(misses, source)| format!("{} {source}", text::count(misses))),
@@ -214,7 +216,9 @@ pub fn ablations(view: &View) -> Vec<Table> {
             ">solved",
             "verdict",
         ];
+        let covered = text::depth_coverage(reference).map(|some| format!("Mean {some}."));
         Table::new(&format!("Switches of {}", entry.titled()), names, rows)
+            .noted(covered.unwrap_or_default())
     });
     tables.collect()
 }

@@ -1,7 +1,7 @@
 //! How numbers and names are written.
 
 use plyscale_results::Limits;
-use plyscale_results::stats::Estimate;
+use plyscale_results::stats::{Case, Estimate};
 
 /// The most characters of any one name or message that are shown.
 const MAX_SHOWN: usize = 400;
@@ -27,7 +27,7 @@ fn significant(value: f64, digits: usize) -> f64 {
 /// As few digits as show a round number.
 pub fn shortest(value: f64) -> String {
     match significant(value, 6) {
-        value if value >= 1000.0 && value.fract() == 0.0 => whole(value as u64),
+        value if value.abs() >= 1000.0 && value.fract() == 0.0 => rounded(value),
         value => value.to_string().replace('-', "−"),
     }
 }
@@ -78,13 +78,18 @@ pub fn change(share: f64) -> String {
     format!("{:+.1}%", 100.0 * share).replace("-0.0%", "+0.0%").replace('-', "−")
 }
 
-/// The ends of an estimate's interval, with a third decimal where two would show them as one.
-pub fn interval(estimate: Estimate) -> Option<String> {
-    let (low, high) = estimate.interval?;
-    Some(match (rounded(low), rounded(high)) {
-        (a, b) if a == b && low < high => format!("{low:.3} to {high:.3}"),
-        (a, b) => format!("{a} to {b}"),
-    })
+/// An estimate and its interval, all with a third decimal if it takes that to tell the ends apart.
+pub fn estimate(estimate: Option<Estimate>) -> [Option<String>; 2] {
+    let fine: fn(f64) -> String = |value| format!("{value:.3}");
+    let interval = estimate.and_then(|estimate| estimate.interval);
+    let write = match interval {
+        Some((low, high)) if rounded(low) == rounded(high) && fine(low) != fine(high) => fine,
+        _ => rounded,
+    };
+    [
+        estimate.map(|estimate| write(estimate.value)),
+        interval.map(|(low, high)| format!("{} to {}", write(low), write(high))),
+    ]
 }
 
 /// A number for a CSV file, without the noise in its last digits. What is unknown is empty.
@@ -116,6 +121,16 @@ pub fn distinct(items: impl IntoIterator<Item = String>) -> Vec<String> {
     items.into_iter().filter(|item| !item.is_empty() && seen.insert(item.clone())).collect()
 }
 
+/// A [`list`] of the [`distinct`] items.
+pub fn listed(items: impl IntoIterator<Item = String>) -> String {
+    list(&distinct(items))
+}
+
+/// The facts under a figure's title.
+pub fn dotted(facts: impl IntoIterator<Item = String>) -> String {
+    distinct(facts).join(" · ")
+}
+
 pub fn sentence_case(words: &str) -> String {
     let mut letters = words.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
@@ -126,6 +141,18 @@ pub fn printable(words: &str) -> String {
     let unsafe_letter = |c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}');
     let shown = words.chars().take(MAX_SHOWN).map(|c| if unsafe_letter(c) { ' ' } else { c });
     shown.chain(words.chars().nth(MAX_SHOWN).map(|_| '…')).collect()
+}
+
+/// [`printable`], for the inside of an SVG element.
+pub fn escaped(words: &str) -> String {
+    printable(words).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+}
+
+/// Says what a mean depth covers, if mates and dead draws left positions out of it.
+pub fn depth_coverage(case: &Case) -> Option<String> {
+    let covered = case.summary.depth_positions;
+    (case.summary.depth.is_some() && covered < case.searches.all().positions().len())
+        .then(|| format!("depth over {}", counted(covered, "undecided position")))
 }
 
 pub fn limits(limits: Limits) -> String {
@@ -145,6 +172,19 @@ mod tests {
         assert_eq!([0.99996, 0.0123, 1234.5].map(seconds), ["1.00 s", "12.3 ms", "1,235 s"]);
         assert_eq!([999_700.0, 12.0, 4.5e9].map(count), ["1.00 M", "12", "4.50 G"]);
         assert_eq!([9.996, 0.5, 0.0123].map(rounded), ["10.0", "0.50", "0.0123"]);
+    }
+
+    #[test]
+    fn thousands_have_commas_on_both_sides_of_zero() {
+        assert_eq!([-1000.0, -500.0, 1000.0].map(shortest), ["−1,000", "−500", "1,000"]);
+    }
+
+    #[test]
+    fn an_estimate_is_never_rounded_out_of_its_interval() {
+        let (resampled_positions, resampled_repeats) = (true, false);
+        let interval = Some((0.9968, 0.9981));
+        let narrow = Estimate { value: 0.9974, interval, resampled_positions, resampled_repeats };
+        assert_eq!(estimate(Some(narrow)).map(Option::unwrap), ["0.997", "0.997 to 0.998"]);
     }
 
     #[test]

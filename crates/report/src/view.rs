@@ -115,11 +115,10 @@ pub fn with_pens(mut entries: Vec<Entry>) -> Vec<Entry> {
     let (mut untwinned, mut next) = (Vec::<(&Curve, usize)>::new(), 0..);
     for index in order {
         let curve = entries[index].curve;
-        let limits = |curve: &Curve| curve.cases.first().map(|case| case.point.limits);
         let twin = untwinned.iter().position(|(other, _)| {
             other.series.source != curve.series.source
                 && other.searches_like(curve)
-                && limits(other) == limits(curve)
+                && other.first_limits() == curve.first_limits()
         });
         let number = twin.map(|twin| untwinned.remove(twin).1).unwrap_or_else(|| {
             let number = next.next().unwrap_or(0);

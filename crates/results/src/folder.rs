@@ -168,15 +168,9 @@ impl Folder {
             Self::task_stem(series, workers, repeat),
             fastrand::u64(..1 << 48)
         );
-        self.new_rows_at(&Path::new(INBOX).join(name))
-    }
-
-    /// A new file of rows at a path relative to the folder.
-    pub fn new_rows_at(&self, relative: &Path) -> Result<RowWriter, Error> {
-        let path = self.path.join(relative);
-        let parent = path.parent().unwrap_or(&self.path);
-        fs::create_dir_all(parent).map_err(Error::at(parent))?;
-        RowWriter::open(path)
+        let inbox = self.path.join(INBOX);
+        fs::create_dir_all(&inbox).map_err(Error::at(&inbox))?;
+        RowWriter::open(inbox.join(name))
     }
 
     /// What the files of one task are named after.

@@ -203,7 +203,7 @@ pub struct Row {
 impl Row {
     /// Fills the per-worker columns from each worker's nodes and waiting seconds. Set `seconds` first.
     ///
-    /// Past [`MAX_WORKER_ENTRIES`] workers, each entry is the mean of [`Row::workers_per_entry`]
+    /// Past [`MAX_WORKER_ENTRIES`] workers, each entry is the mean of a group of
     /// consecutive workers, which keeps a row of 4,096 workers near a kilobyte.
     pub fn set_workers(&mut self, accounts: &[(u64, f64)]) {
         if accounts.is_empty() {
@@ -220,10 +220,5 @@ impl Row {
             self.worker_busy =
                 busy.map(|share| (share.clamp(0.0, 1.0) * 1000.0).round() as u16).collect();
         }
-    }
-
-    /// How many consecutive workers one entry of `worker_nodes` or `worker_busy` stands for.
-    pub fn workers_per_entry(&self) -> usize {
-        self.workers.div_ceil(MAX_WORKER_ENTRIES).max(1)
     }
 }

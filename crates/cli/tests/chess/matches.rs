@@ -238,7 +238,7 @@ fn figures_name_the_opponent_and_the_source_and_draw_no_bound_as_an_elo() {
         !dir.join("a/plots/elo-2.svg").exists()
             && read(dir, "a/report.html").contains("Elo above -")
     );
-    assert_eq!(read(dir, "a/plots/elo.csv").lines().count(), 1 + 4);
+    assert_eq!(read(dir, "a/plots/elo.csv").matches(",simulated,").count(), 4);
 }
 
 #[test]

@@ -5,6 +5,7 @@ use plyscale_results::stats::Case;
 use super::common::{self, estimated};
 use crate::contrasts::{Switch, Switches};
 use crate::plot::{Axis, Figure, Look, Mark, Panel, Pen, Point, Scale, Unit};
+use crate::text;
 use crate::view::View;
 
 const MAX_FIGURES: usize = 8;
@@ -16,13 +17,14 @@ pub fn ablations(view: &View) -> Vec<Figure> {
 
 fn figure(switches: &Switches) -> Figure {
     let (entry, reference) = switches.reference;
-    let changes = &switches.changes[..switches.changes.len().min(MAX_SWITCHES)];
+    let mut changes: Vec<&Switch> = switches.changes.iter().collect();
+    let left_out = common::keep_first(&mut changes, MAX_SWITCHES);
     let names = Axis::names("", changes.iter().map(|switch| switch.change.clone()).collect());
     let pen = Pen::series(0, entry.is_simulated()).unjoined();
     let panel =
         |title: &str, y: Axis, level: Option<f64>, value: &dyn Fn(&Switch) -> Option<Point>| {
             let points = (0..)
-                .zip(changes)
+                .zip(&changes)
                 .filter_map(|(row, s)| Some(Point { x: f64::from(row), ..value(s)? }));
             let ends =
                 level.into_iter().flat_map(|level| [(-1.0, level), (changes.len() as f64, level)]);
@@ -54,17 +56,19 @@ fn figure(switches: &Switches) -> Figure {
                 flag: common::flag(switch.case, true),
             })
         }),
-        plain("Depth reached", "plies", Unit::Number, |case| {
+        plain("Mean depth reached", "plies", Unit::Number, |case| {
             case.summary.depth.filter(|_| case.point.limits.depth.is_none())
         }),
         plain("Solved", "positions", Unit::Whole, |case| case.summary.solved),
     ];
     let estimates = changes.iter().filter_map(|switch| switch.comparison.as_ref()?.speed);
     let caption = format!(
-        "Each row changes one switch of {}, on the same positions. {}",
+        "Each row changes one switch of {}, on the same positions. {}{left_out}",
         entry.titled(),
         common::resampled(estimates),
     );
     let figure = Figure::new("What each switch is worth", caption, panels);
-    Figure { shared_names: true, ..figure.subtitled(common::subtitle([reference].into_iter())) }
+    let covered = text::depth_coverage(reference);
+    let figure = figure.subtitled(common::subtitle([reference].into_iter()));
+    Figure { shared_names: true, ..figure.subtitled(covered.unwrap_or_default()) }
 }

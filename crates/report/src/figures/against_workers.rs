@@ -24,6 +24,8 @@ pub struct Curves<'a> {
     pub cases: Vec<&'a Case<'a>>,
     pub workers: Vec<f64>,
     left_out: String,
+    /// Ends the subtitle.
+    note: Option<String>,
 }
 
 impl<'a> Curves<'a> {
@@ -59,7 +61,7 @@ impl<'a> Curves<'a> {
         }
         let (marks, cases): (Vec<Mark>, Vec<Vec<&Case>>) = traces.into_iter().unzip();
         let workers = common::worker_counts(marks.iter().flat_map(|mark| &mark.points));
-        Curves { marks, cases: cases.concat(), workers, left_out }
+        Curves { marks, cases: cases.concat(), workers, left_out, note: None }
     }
 
     /// The same, for a value with no interval.
@@ -88,7 +90,11 @@ impl<'a> Curves<'a> {
         self
     }
 
-    pub fn figure(self, title: &str, y: Axis, caption: &str) -> Vec<Figure> {
+    pub fn noted(self, note: Option<String>) -> Self {
+        Curves { note, ..self }
+    }
+
+    pub fn figure(mut self, title: &str, y: Axis, caption: &str) -> Vec<Figure> {
         if self.workers.last().is_none_or(|&most| most <= 1.0) {
             return Vec::new();
         }
@@ -96,9 +102,13 @@ impl<'a> Curves<'a> {
         if !self.values().all(|value| y.can_show(value)) {
             caption += " Zeros have no place on the logarithmic axis; the CSV has them.";
         }
+        for mark in self.marks.iter_mut().filter(|m| m.points.iter().all(|p| !y.can_show(p.y))) {
+            mark.label += ": 0, not drawn";
+        }
         let x = common::workers_axis(&self.workers);
         let x = if self.workers.len() == 1 { x.reaching(1.0) } else { x };
         let figure = Figure::new(title, caption, vec![Panel::new(x, y, self.marks)]);
-        vec![figure.subtitled(common::subtitle(self.cases.iter().copied()))]
+        let figure = figure.subtitled(common::subtitle(self.cases.iter().copied()));
+        vec![figure.subtitled(self.note.unwrap_or_default())]
     }
 }

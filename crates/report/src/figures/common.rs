@@ -50,7 +50,7 @@ pub fn subtitle<'a>(cases: impl Iterator<Item = &'a Case<'a>> + Clone) -> String
         shared(&|case| text::limits(case.point.limits)),
         shared(&|case| text::counted(case.series.positions.len(), "position")),
     ];
-    text::distinct(facts.into_iter().flatten()).join(" · ")
+    text::dotted(facts.into_iter().flatten())
 }
 
 /// A caption's sentence on where the intervals of `estimates` come from.

@@ -48,15 +48,11 @@ pub const KINDS: &[(&str, Maker)] = &[
     ("time-by-depth", by_depth::time),
 ];
 
-/// Draws one kind under `name`. A second figure of the kind is `name-2`, and so on.
+/// Draws one kind under `name`.
 pub fn make(maker: Maker, name: &str, view: &View) -> Vec<Figure> {
     let mut figures = maker(view);
     for figure in &mut figures {
         figure.panels.retain(|panel| panel.has_data());
     }
-    figures.retain(|figure| !figure.panels.is_empty());
-    for (number, figure) in (1..).zip(&mut figures) {
-        figure.name = if number == 1 { name.into() } else { format!("{name}-{number}") };
-    }
-    figures
+    Figure::numbered(name, figures.into_iter().filter(|figure| !figure.panels.is_empty())).collect()
 }

@@ -25,21 +25,30 @@ pub fn speedup(view: &View) -> Vec<Figure> {
         let entry = view.entries.iter().find(|entry| std::ptr::eq(entry.curve.series, baseline));
         let name =
             entry.map_or_else(|| text::printable(&baseline.label), |entry| entry.label.clone());
-        let complete = case.summary.positions == case.series.positions.len();
-        let time = text::seconds(case.summary.baseline_seconds.filter(|_| complete)?);
-        Some(format!("{time} ({name}, {})", baseline.source))
+        Some(format!("{} ({name}, {})", baseline_time(case)?, baseline.source))
     }));
-    let baselines = match baselines.len() {
-        0 => String::new(),
-        1 => format!(" The baseline took {}.", baselines[0]),
-        _ => format!(" The baselines took {}.", text::list(&baselines)),
+    // The figure is often shown without its caption.
+    let (baselines, subtitle) = match &baselines[..] {
+        [] => Default::default(),
+        [only] => {
+            let time = curves.cases.iter().find_map(|case| baseline_time(case));
+            (format!(" The baseline took {only}."), time.map(|time| format!("baseline {time}")))
+        }
+        _ => (format!(" The baselines took {}.", text::list(&baselines)), None),
     };
     let caption = format!(
         "The baseline's total time over the parallel total, on the same positions, taking each \
          position's median over the repeats.{baselines} {}",
         resampled(curves.cases.iter().filter_map(|case| case.summary.speedup)),
     );
-    curves.guided("ideal", |workers| workers).figure("Speedup over the baseline", y, &caption)
+    let curves = curves.guided("ideal", |workers| workers).noted(subtitle);
+    curves.figure("Speedup over the baseline", y, &caption)
+}
+
+/// Only if it covers every position.
+fn baseline_time(case: &Case) -> Option<String> {
+    let complete = case.summary.positions == case.series.positions.len();
+    case.summary.baseline_seconds.filter(|_| complete).map(text::seconds)
 }
 
 pub fn efficiency(view: &View) -> Vec<Figure> {
@@ -55,10 +64,10 @@ pub fn efficiency(view: &View) -> Vec<Figure> {
 }
 
 pub fn time(view: &View) -> Vec<Figure> {
-    let open_ended =
+    let time_varies =
         |case: &Case| case.point.limits.movetime_ms.is_none() || case.point.limits.depth.is_some();
     let curves = Curves::plain(view, Kind::Total, true, |case| {
-        case.summary.seconds.filter(|_| open_ended(case))
+        case.summary.seconds.filter(|_| time_varies(case))
     });
     let y = curves.cost_axis("Time for all positions", Unit::Seconds);
     curves.figure(
@@ -126,22 +135,20 @@ fn time_share(
         return Vec::new();
     }
     // A millionth of the time must not fill the plot.
-    let y = Axis::from_zero("Share of all workers' time", Unit::Share).reaching(0.01);
+    let y = Axis::past_zero("Share of all workers' time", Unit::Share).reaching(0.01);
     curves.figure(title, y, caption)
 }
 
 pub fn depth(view: &View) -> Vec<Figure> {
     let curves = Curves::plain(view, Kind::Absolute, false, |case| {
-        let limits = case.point.limits;
-        let fair = !case.searches.oversubscribed;
-        case.summary.depth.filter(|_| fair && limits.movetime_ms.or(limits.nodes).is_some())
+        case.summary.depth.filter(|_| case.has_budget() && !case.searches.oversubscribed)
     });
     let y = Axis::new("Mean depth (plies)", Scale::Linear, Unit::Number);
-    curves.figure(
-        "Depth reached within the limit",
-        y,
-        "The last finished iteration, as a mean over positions and repeats.",
-    )
+    let caption = "The last finished iteration, as a mean over positions and repeats. A position is \
+                   left out if any search saw its end, since plies past a mate cost next to nothing.";
+    let note =
+        Some(text::listed(curves.cases.iter().filter_map(|case| text::depth_coverage(case))));
+    curves.noted(note).figure("Depth reached within the limit", y, caption)
 }
 
 pub fn cache_misses(view: &View) -> Vec<Figure> {

@@ -13,13 +13,11 @@ const MAX_STEPS: usize = 60;
 const COUNTING: &str = "A position counts by the share of its repeats that solved it.";
 
 fn solved_count(case: &Case) -> Option<f64> {
-    let limits = case.point.limits;
     // An oversubscribed search on the clock solves less through no fault of its own.
-    let hindered = case.searches.oversubscribed && limits.movetime_ms.is_some();
+    let hindered = case.searches.oversubscribed && case.point.limits.movetime_ms.is_some();
     // To a fixed depth, sharing an exact search changes nothing but its time.
     let for_speedup = case.series.automatic || case.series.family != Family::Serial;
-    let foregone =
-        for_speedup && case.series.exact && limits.movetime_ms.or(limits.nodes).is_none();
+    let foregone = for_speedup && case.series.exact && !case.has_budget();
     case.summary.solved.filter(|_| !hindered && !foregone)
 }
 

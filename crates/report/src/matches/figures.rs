@@ -1,5 +1,7 @@
 //! Elo match by match, and against workers, depth, nodes and time.
 
+use std::collections::HashMap;
+
 use plyscale_results::Limits;
 use plyscale_results::stats::elo::Elo;
 
@@ -11,6 +13,7 @@ const MOST_MATCHES_LISTED: usize = 40;
 const LONGEST_TITLE: usize = 70;
 const MOST_CURVES: usize = 26;
 const MOST_OPPONENTS: usize = 12;
+const LEVEL: &str = "level with the opponent";
 const INTERVALS: &str = "Bars are 95% intervals over pairs of games.";
 
 /// What varies along a curve.
@@ -65,32 +68,40 @@ const SWEEPS: [Sweep; 4] = [
 ];
 
 pub fn all(matches: &[Match]) -> Vec<Figure> {
-    let opponents = text::distinct(matches.iter().map(Match::opponent));
+    let everyone: Vec<&Match> = matches.iter().collect();
+    let players = text::distinct(matches.iter().map(|each| each.label.clone()));
+    let by_opponent = grouped(&everyone, |each| each.opponent());
     let mut figures = Vec::new();
-    let mut add = |name: &str, drawn: &mut dyn Iterator<Item = Figure>| {
-        figures.extend(drawn.take(MOST_OPPONENTS).zip(1..).map(|(figure, number)| Figure {
-            name: if number == 1 { name.into() } else { format!("{name}-{number}") },
-            ..figure
-        }));
-    };
     for sweep in &SWEEPS {
-        add(
-            sweep.name,
-            &mut opponents.iter().filter_map(|opponent| curves(sweep, matches, opponent)),
-        );
+        let drawn = by_opponent.iter().filter_map(|(_, faced)| curves(sweep, faced, &players));
+        figures.extend(Figure::numbered(sweep.name, drawn.take(MOST_OPPONENTS)));
     }
     // A row has room for one long name, or for two short ones.
     let is_short = |each: &Match| each.title().chars().count() <= LONGEST_TITLE;
-    let groups: Vec<Vec<_>> =
+    let groups =
         match matches.iter().all(|each| is_short(each) || each.player() == matches[0].player()) {
-            true => vec![matches.iter().collect()],
-            false => opponents
-                .iter()
-                .map(|name| matches.iter().filter(|each| each.opponent() == *name).collect())
-                .collect(),
+            true => vec![everyone],
+            false => by_opponent.into_iter().map(|(_, faced)| faced).collect(),
         };
-    add("elo", &mut groups.iter().filter_map(|group| overview(group)));
+    let drawn = groups.iter().filter_map(|group| rows("Elo in each match", group));
+    figures.extend(Figure::numbered("elo", drawn.take(MOST_OPPONENTS)));
     figures
+}
+
+/// The matches that share each name, in the order first seen.
+fn grouped<'m, 'a>(
+    matches: &[&'m Match<'a>],
+    name: impl Fn(&Match) -> String,
+) -> Vec<(String, Vec<&'m Match<'a>>)> {
+    let (mut groups, mut places) = (Vec::new(), HashMap::new());
+    for &each in matches {
+        let place = places.entry(name(each)).or_insert_with_key(|name| {
+            groups.push((name.clone(), Vec::new()));
+            groups.len() - 1
+        });
+        groups[*place].1.push(each);
+    }
+    groups
 }
 
 /// A match won or lost throughout has only a bound, which as a point would pass for its Elo.
@@ -101,7 +112,8 @@ fn point(x: f64, of: &Match) -> Option<Point> {
         None => Some("the interval is open on one side"),
         Some(_) => of.is_unfinished().then_some("some games missing"),
     };
-    Some(Point { x, y, interval: Some((low.unwrap_or(y), high.unwrap_or(y))), flag })
+    let interval = Some((low.unwrap_or(f64::NEG_INFINITY), high.unwrap_or(f64::INFINITY)));
+    Some(Point { x, y, interval, flag })
 }
 
 /// Why a match that was played has no point.
@@ -115,13 +127,12 @@ fn whitewash(of: &Match) -> Option<&'static str> {
 
 fn elo_axis(marks: &[Mark]) -> Axis {
     let ends = marks.iter().flat_map(|mark| &mark.points).filter_map(|point| point.interval);
-    ends.fold(Axis::from_zero("Elo above the opponent", Unit::Number), |axis, (low, high)| {
-        axis.reaching(low).reaching(high)
-    })
+    let axis = Axis::past_zero("Elo above the opponent", Unit::Number);
+    ends.fold(axis, |axis, (low, high)| axis.reaching(low).reaching(high))
 }
 
 /// Elo against different opponents has different zeros, so each opponent has its own figure.
-fn curves(sweep: &Sweep, matches: &[Match], opponent: &str) -> Option<Figure> {
+fn curves(sweep: &Sweep, faced: &[&Match], players: &[String]) -> Option<Figure> {
     let label = |each: &Match| {
         let (workers, limits) = (sweep.fixed)(each);
         let point = plyscale_results::Point { workers, limits, ..Default::default() };
@@ -129,11 +140,8 @@ fn curves(sweep: &Sweep, matches: &[Match], opponent: &str) -> Option<Figure> {
             &text::distinct([each.label.clone(), each.series.conditions(&point)]).join(", "),
         )
     };
-    let faced = || matches.iter().filter(|each| each.opponent() == opponent);
-    let players = text::distinct(matches.iter().map(|each| each.label.clone()));
     let mut marks = Vec::new();
-    for (index, name) in text::distinct(faced().map(label)).into_iter().enumerate() {
-        let curve: Vec<_> = faced().filter(|each| label(each) == name).collect();
+    for (index, (name, curve)) in grouped(faced, label).into_iter().enumerate() {
         let mut points: Vec<_> =
             curve.iter().filter_map(|each| point((sweep.x)(each)?, each)).collect();
         points.sort_by(|a, b| a.x.total_cmp(&b.x));
@@ -152,6 +160,12 @@ fn curves(sweep: &Sweep, matches: &[Match], opponent: &str) -> Option<Figure> {
             ));
         }
     }
+    let mut xs = marks.iter().flat_map(|mark| &mark.points).map(|point| point.x);
+    let first = xs.next()?;
+    if xs.all(|x| x == first) {
+        // At one place on the axis, their intervals would cover each other.
+        return rows(sweep.title, faced);
+    }
     let left_out = if marks.len() > MOST_CURVES {
         format!(" Only the first {MOST_CURVES} players are drawn.")
     } else {
@@ -161,11 +175,13 @@ fn curves(sweep: &Sweep, matches: &[Match], opponent: &str) -> Option<Figure> {
     let (x, y) = ((sweep.axis)(), elo_axis(&marks));
     let xs = marks.iter().flat_map(|mark| &mark.points).map(|point| point.x).chain(x.reach.clone());
     let ends = [xs.clone().reduce(f64::min)?, xs.reduce(f64::max)?];
-    marks.insert(0, Mark::guide("level with the opponent", ends.map(|x| (x, 0.0))));
+    marks.insert(0, Mark::guide(LEVEL, ends.map(|x| (x, 0.0))));
     let panel = Some(Panel::new(x, y, marks)).filter(Panel::has_data)?;
-    let undrawn: Vec<_> = faced()
+    let undrawn: Vec<_> = faced
+        .iter()
         .filter_map(|each| Some(format!("{} {}", each.player(), whitewash(each)?)))
         .collect();
+    let opponent = faced[0].opponent();
     let mut caption = format!("Each point is one match against {opponent}. {INTERVALS}{left_out}");
     let mut subtitle = format!("against {opponent}");
     if !undrawn.is_empty() {
@@ -175,7 +191,8 @@ fn curves(sweep: &Sweep, matches: &[Match], opponent: &str) -> Option<Figure> {
     Some(Figure::new(sweep.title, caption, vec![panel]).subtitled(subtitle))
 }
 
-fn overview(matches: &[&Match]) -> Option<Figure> {
+/// A row for each match.
+fn rows(title: &str, matches: &[&Match]) -> Option<Figure> {
     let listed = &matches[..matches.len().min(MOST_MATCHES_LISTED)];
     let shared = |of: fn(&Match) -> String| {
         <[String; 1]>::try_from(text::distinct(listed.iter().copied().map(of))).ok()
@@ -201,7 +218,8 @@ fn overview(matches: &[&Match]) -> Option<Figure> {
                 .unlisted(),
         )
     };
-    let marks: Vec<_> = listed.iter().copied().enumerate().filter_map(mark).collect();
+    let mut marks: Vec<_> = listed.iter().copied().enumerate().filter_map(mark).collect();
+    marks.insert(0, Mark::guide(LEVEL, [(-1.0, 0.0), (listed.len() as f64, 0.0)]));
     let panel = Panel::new(Axis::names("", names), elo_axis(&marks), marks).sideways();
     let left_out = if listed.len() < matches.len() {
         format!(" Only the first {} matches are drawn.", listed.len())
@@ -209,7 +227,7 @@ fn overview(matches: &[&Match]) -> Option<Figure> {
         String::new()
     };
     let figure = Figure::new(
-        "Elo in each match",
+        title,
         format!("{INTERVALS}{left_out}"),
         vec![Some(panel).filter(Panel::has_data)?],
     );

@@ -10,7 +10,7 @@ use plyscale_results::stats::{Standing, Standings};
 use plyscale_results::{Failure, Folder, Point, Series, Source};
 pub use summary::MatchSummary;
 
-use crate::cautions::Caution;
+use crate::cautions::{Caution, debug_builds, failed_tasks};
 use crate::page::{self, Contents, Setup};
 use crate::view::folder_names;
 use crate::{Error, MAX_TERMINAL_ROWS, Report, output, text};
@@ -59,7 +59,7 @@ impl Match<'_> {
         let test = sprt.map(|state| format!(" {state}.")).unwrap_or_default();
         let (title, source, elo) = (self.title(), self.source(), self.standing.elo());
         format!(
-            "{title}: +{wins} ={draws} -{losses}, {score}; {source} Elo {elo} over {pairs}.{test}"
+            "{title}: won {wins}, drew {draws} and lost {losses}, for {score}; {source} Elo {elo} over {pairs}.{test}"
         )
     }
 }
@@ -115,11 +115,9 @@ fn cautions(folders: &[Folder], matches: &[Match], failures: &[(usize, Failure)]
             .iter()
             .filter(|each| applies(each))
             .map(|each| text::printable(&each.series.name));
-        Some(text::list(&text::distinct(names))).filter(|names| !names.is_empty())
+        Some(text::listed(names)).filter(|names| !names.is_empty())
     };
-    let runs = folders.iter().flat_map(|folder| folder.manifest().invocations());
-    let debug: Vec<_> =
-        runs.filter(|run| run.build.profile == "debug").map(|run| &run.build.id).collect();
+    let debug = debug_builds(folders);
     let is_timed = |each: &Match| {
         each.series.sides(each.point).any(|(side, point)| {
             side.source == Source::Measured
@@ -130,11 +128,7 @@ fn cautions(folders: &[Folder], matches: &[Match], failures: &[(usize, Failure)]
         each.standing.builds.iter().any(|both| debug.iter().any(|id| both.contains(*id)))
     };
     let grave = [
-        failures.first().map(|(_, first)| {
-            let (count, cause) =
-                (text::counted(failures.len(), "task"), text::printable(&first.cause));
-            format!("{count} failed, first {}: {cause}", text::printable(&first.series))
-        }),
+        failed_tasks(failures),
         those(&|each| each.is_unfinished()).map(|names| {
             format!("Games are missing in {names}; run the experiment again to play them.")
         }),
@@ -147,11 +141,5 @@ fn cautions(folders: &[Folder], matches: &[Match], failures: &[(usize, Failure)]
         those(&|each| is_timed(each) && each.standing.shared_nodes).map(|names| format!("Shared nodes ran {names}, so other jobs may have slowed a side.")),
         those(&|each| each.standing.is_decided()).map(|_| "A match that an SPRT stopped tends to overstate its Elo; play a fixed number of games for a figure to publish.".into()),
     ];
-    let of = |grave| move |text| Caution { grave, text };
-    grave
-        .into_iter()
-        .flatten()
-        .map(of(true))
-        .chain(doubts.into_iter().flatten().map(of(false)))
-        .collect()
+    Caution::all(grave, doubts)
 }

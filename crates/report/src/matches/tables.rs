@@ -1,7 +1,6 @@
 //! The tables of a report on matches, and the facts of its set-up.
 
 use plyscale_results::Manifest;
-use plyscale_results::stats::elo::Hypothesis;
 use plyscale_results::stats::{Faults, Standing, Standings};
 
 use super::Match;
@@ -72,11 +71,6 @@ pub fn tests(matches: &[Match]) -> Table {
         ["player", "opponent", "model", ">H0", ">H1", ">pairs", ">LLR", ">bounds", "verdict"];
     let row = |each: &Match| {
         let state = each.standing.sprt?;
-        let verdict = match state.accepted {
-            Some(Hypothesis::H0) => "H0 accepted",
-            Some(Hypothesis::H1) => "H1 accepted",
-            None => "undecided",
-        };
         let cells = [
             each.player(),
             each.opponent(),
@@ -86,7 +80,7 @@ pub fn tests(matches: &[Match]) -> Table {
             text::whole(state.samples),
             format!("{:.2}", state.llr),
             format!("{:.2} and {:.2}", state.lower, state.upper),
-            verdict.into(),
+            state.verdict().into(),
         ];
         Some(cells.map(Some))
     };
@@ -122,7 +116,6 @@ pub fn faults(matches: &[Match]) -> Table {
 }
 
 pub fn facts(manifest: &Manifest, standings: &Standings) -> Vec<(&'static str, String)> {
-    let all = |items: &mut dyn Iterator<Item = String>| text::list(&text::distinct(items));
     let contests = || manifest.series.iter().filter_map(|series| series.contest.as_ref());
     let points = || {
         manifest
@@ -133,18 +126,20 @@ pub fn facts(manifest: &Manifest, standings: &Standings) -> Vec<(&'static str, S
     let played =
         || points().filter_map(|(series, point)| standings.of(&series.name, point.workers));
     let sides = points().flat_map(|(series, point)| series.sides(point));
-    let of_games = |fact: fn(&Standing) -> Vec<String>| all(&mut played().flat_map(fact));
+    let of_games = |fact: fn(&Standing) -> Vec<String>| text::listed(played().flat_map(fact));
     vec![
         ("Openings", format!("{}, {} used", manifest.suite.name, manifest.positions.len() / 2)),
         ("Openings' SHA-256", manifest.suite.sha256.clone()),
         (
             "Adjudication",
-            all(&mut contests().map(|rules| if rules.adjudicate { "on" } else { "off" }.into())),
+            text::listed(
+                contests().map(|rules| if rules.adjudicate { "on" } else { "off" }.into()),
+            ),
         ),
-        ("Time margin", all(&mut contests().map(|rules| format!("{} ms", rules.margin_ms)))),
+        ("Time margin", text::listed(contests().map(|rules| format!("{} ms", rules.margin_ms)))),
         (
             "Table size (MiB)",
-            all(&mut sides.filter_map(|(side, _)| side.options.get("hash").cloned())),
+            text::listed(sides.filter_map(|(side, _)| side.options.get("hash").cloned())),
         ),
         ("Played on", of_games(|standing| standing.cpus.iter().cloned().collect())),
         ("Programs' hashes", of_games(|standing| standing.builds.iter().cloned().collect())),

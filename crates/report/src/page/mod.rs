@@ -98,7 +98,7 @@ pub fn fill(
     tables.truncate(MAX_TABLES);
     let share = TABLE_BYTES / (tables.len() + 1);
     let page = Page {
-        title: text::list(&text::distinct(manifests.clone().map(|m| text::printable(&m.name)))),
+        title: text::listed(manifests.clone().map(|m| text::printable(&m.name))),
         descriptions: text::distinct(manifests.map(|m| m.description.chars().take(4000).collect())),
         holds_matches: folders.iter().any(|folder| folder.manifest().holds_matches()),
         figures: figures.collect(),

@@ -18,25 +18,24 @@ pub fn setup(view: &View, folder: usize, name: &str) -> Setup {
     let curves = view.study.curves.iter().filter(|curve| curve.folder == folder);
     let cases = curves.flat_map(|curve| &curve.cases);
     let measured = cases.clone().filter(|case| case.series.source == Source::Measured);
-    let all = |items: &mut dyn Iterator<Item = String>| text::list(&text::distinct(items));
 
     let suite = &manifest.suite;
     let positions = text::counted(manifest.positions.len(), "position");
     let facts = vec![
         ("Suite", format!("{}, {positions}", suite.name)),
         ("Suite's SHA-256", suite.sha256.clone()),
-        ("Limits", all(&mut cases.clone().map(|case| text::limits(case.point.limits)))),
-        ("Repeats", all(&mut cases.clone().map(|case| case.series.repeats.to_string()))),
+        ("Limits", text::listed(cases.clone().map(|case| text::limits(case.point.limits)))),
+        ("Repeats", text::listed(cases.clone().map(|case| case.series.repeats.to_string()))),
         (
             "Table size (MiB)",
-            all(&mut cases.clone().filter_map(|case| case.series.options.get("hash").cloned())),
+            text::listed(cases.clone().filter_map(|case| case.series.options.get("hash").cloned())),
         ),
-        ("Measured on", all(&mut measured.clone().flat_map(|case| case.searches.cpus.clone()))),
-        ("Hosts", all(&mut measured.clone().flat_map(|case| case.searches.hosts.clone()))),
-        ("Nodes", all(&mut measured.flat_map(node_use))),
+        ("Measured on", text::listed(measured.clone().flat_map(|case| case.searches.cpus.clone()))),
+        ("Hosts", text::listed(measured.clone().flat_map(|case| case.searches.hosts.clone()))),
+        ("Nodes", text::listed(measured.flat_map(node_use))),
         (
             "Simulated as",
-            all(&mut cases.filter_map(|case| Some(case.series.profile.as_ref()?.name.clone()))),
+            text::listed(cases.filter_map(|case| Some(case.series.profile.as_ref()?.name.clone()))),
         ),
         ("Hardware counters", view.study.folders[folder].counters_absent().unwrap_or_default()),
     ];
@@ -46,9 +45,8 @@ pub fn setup(view: &View, folder: usize, name: &str) -> Setup {
 impl Setup {
     /// `facts`, and then those of the commands that wrote the folder.
     pub fn new(manifest: &Manifest, name: &str, mut facts: Vec<(&'static str, String)>) -> Self {
-        let of_runs = |fact: fn(&Invocation) -> String| {
-            text::list(&text::distinct(manifest.invocations().map(fact)))
-        };
+        let of_runs =
+            |fact: fn(&Invocation) -> String| text::listed(manifest.invocations().map(fact));
         facts.extend([
             ("Started", of_runs(|run| run.started.clone())),
             (
@@ -60,7 +58,7 @@ impl Setup {
                         .join(", ")
                 }),
             ),
-            ("Command", of_runs(|run| run.command.join(" "))),
+            ("Command", of_runs(command)),
             ("Build", of_runs(|run| build(&run.build))),
             (
                 "Compiler",
@@ -81,6 +79,11 @@ impl Setup {
             facts: known.map(|(what, fact)| (what, text::printable(&fact))).collect(),
         }
     }
+}
+
+fn command(run: &Invocation) -> String {
+    let words = run.command.iter().map(String::as_str);
+    shlex::try_join(words).unwrap_or_default()
 }
 
 fn node_use(case: &Case) -> Vec<String> {

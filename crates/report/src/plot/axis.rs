@@ -52,6 +52,11 @@ impl Axis {
         Axis::new(label, Scale::Linear, unit).reaching(0.0)
     }
 
+    /// The same with a margin below zero, so that what is drawn there stands clear of the other axis.
+    pub fn past_zero(label: &str, unit: Unit) -> Self {
+        Axis::new(label, Scale::Linear, unit).reaching(-f64::MIN_POSITIVE)
+    }
+
     pub fn names(label: &str, names: Vec<String>) -> Self {
         Axis::new(label, Scale::Names(names), Unit::Whole)
     }
@@ -145,8 +150,7 @@ impl Unit {
     fn write(self, tick: f64) -> String {
         match self {
             _ if tick == 0.0 && self != Unit::Share => "0".into(),
-            Unit::Number => text::shortest(tick),
-            Unit::Whole => text::whole(tick.round() as u64),
+            Unit::Number | Unit::Whole => text::shortest(tick),
             Unit::Count => text::prefixed(tick, "", text::shortest),
             Unit::Seconds => text::prefixed(tick, "s", text::shortest),
             Unit::Share => format!("{}%", text::shortest(100.0 * tick)),

@@ -143,7 +143,9 @@ impl Canvas<'_> {
         let Some(marker) = pen.marker else { return Ok(()) };
         let radius = 0.3 * self.em * pen.size;
         let passes = match pen.hollow {
-            true => vec![WHITE.filled(), stroke(pen.colour, 0.11 * self.em * pen.size.sqrt())],
+            true => {
+                vec![WHITE.filled(), stroke(pen.colour, 0.11 * self.em * pen.size.min(1.0).sqrt())]
+            }
             false => vec![pen.colour.filled()],
         };
         for style in passes {

@@ -7,17 +7,13 @@ use resvg::tiny_skia::{Pixmap, Transform};
 use svg2pdf::usvg;
 
 use super::{Axis, Figure, Scale, layout};
-use crate::{table, text};
+use crate::{Error, table, text};
 
 const SVG_DPI: f32 = 96.0;
 const PNG_DPI: f32 = 192.0;
 
-#[derive(Debug, thiserror::Error)]
-#[error("can't draw a figure: {0}")]
-pub struct DrawingError(String);
-
-fn failed(cause: impl ToString) -> DrawingError {
-    DrawingError(cause.to_string())
+fn failed(cause: impl std::fmt::Display) -> Error {
+    Error::Output(format!("can't draw a figure: {cause}"))
 }
 
 /// A figure in each of its formats.
@@ -30,13 +26,7 @@ pub struct Drawn {
 }
 
 impl Figure {
-    pub fn svg(&self) -> Result<String, DrawingError> {
-        let mut svg = String::new();
-        layout::draw(self, &mut svg).map_err(failed)?;
-        Ok(svg)
-    }
-
-    pub fn draw(&self) -> Result<Drawn, DrawingError> {
+    pub fn draw(&self) -> Result<Drawn, Error> {
         static FONTS: LazyLock<usvg::Options> = LazyLock::new(|| {
             let mut options = usvg::Options::default();
             for font in [dejavu::sans::regular(), dejavu::sans::bold()] {
@@ -44,7 +34,8 @@ impl Figure {
             }
             options
         });
-        let svg = self.svg()?;
+        let mut svg = String::new();
+        layout::draw(self, &mut svg).map_err(failed)?;
         let tree = usvg::Tree::from_str(&svg, &FONTS).map_err(failed)?;
         let page = svg2pdf::PageOptions { dpi: SVG_DPI };
         let pdf = svg2pdf::to_pdf(&tree, Default::default(), page).map_err(failed)?;
@@ -54,7 +45,9 @@ impl Figure {
     fn csv(&self) -> Vec<u8> {
         let cell = |axis: &Axis, value: f64| match &axis.scale {
             Scale::Names(names) => {
-                as_text(names.get(value.round() as usize).map_or("", String::as_str)).into_owned()
+                // A guide starts before the first name and ends after the last.
+                let name = usize::try_from(value.round() as i64).ok().and_then(|i| names.get(i));
+                as_text(name.map_or("", String::as_str)).into_owned()
             }
             _ => text::cell(Some(value)),
         };
@@ -79,7 +72,7 @@ impl Figure {
     }
 }
 
-fn png(tree: &usvg::Tree) -> Result<Vec<u8>, DrawingError> {
+fn png(tree: &usvg::Tree) -> Result<Vec<u8>, Error> {
     let scale = PNG_DPI / SVG_DPI;
     let [width, height] = [tree.size().width(), tree.size().height()].map(|n| (n * scale) as u32);
     let mut pixels = Pixmap::new(width, height).ok_or_else(|| failed("it has no area"))?;
@@ -91,9 +84,9 @@ fn png(tree: &usvg::Tree) -> Result<Vec<u8>, DrawingError> {
     let mut file = Vec::new();
     let mut encoder = png::Encoder::new(&mut file, width, height);
     encoder.set_color(png::ColorType::Rgb);
-    // Flat colours compress best as they are.
-    encoder.set_filter(png::FilterType::NoFilter);
-    encoder.set_compression(png::Compression::Default);
+    // Stronger compression would take a third of a report's time.
+    encoder.set_filter(png::FilterType::Paeth);
+    encoder.set_compression(png::Compression::Fast);
     let per_metre = (PNG_DPI / 0.0254).round() as u32;
     let unit = png::Unit::Meter;
     encoder.set_pixel_dims(Some(png::PixelDimensions { xppu: per_metre, yppu: per_metre, unit }));

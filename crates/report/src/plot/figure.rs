@@ -1,6 +1,7 @@
 //! What a figure shows, apart from how it is drawn.
 
 use super::{Axis, Colour, Pen};
+use crate::text;
 
 /// One or more panels under one title and above one legend.
 #[derive(Clone, Debug)]
@@ -53,7 +54,7 @@ pub enum Look {
         colour: Colour,
         thickness: f64,
     },
-    /// A labelled line across the panel at each point's `x`.
+    /// A line across the panel at each point's `x`.
     Rule,
 }
 
@@ -61,6 +62,7 @@ pub enum Look {
 pub struct Point {
     pub x: f64,
     pub y: f64,
+    /// On a curve, the 95% interval, where an open end is infinite. For a bar, its ends.
     pub interval: Option<(f64, f64)>,
     /// A warning: the point gets an asterisk, and the legend these words.
     pub flag: Option<&'static str>,
@@ -80,8 +82,17 @@ impl Figure {
         }
     }
 
-    pub fn subtitled(self, subtitle: impl Into<String>) -> Self {
-        Figure { subtitle: subtitle.into(), ..self }
+    /// Adds to the subtitle.
+    pub fn subtitled(self, words: impl Into<String>) -> Self {
+        Figure { subtitle: text::dotted([self.subtitle, words.into()]), ..self }
+    }
+
+    /// The first figure of a kind is `kind`, the second `kind-2`, and so on.
+    pub fn numbered(kind: &str, figures: impl Iterator<Item = Self>) -> impl Iterator<Item = Self> {
+        figures.zip(1..).map(move |(figure, number)| Figure {
+            name: if number == 1 { kind.into() } else { format!("{kind}-{number}") },
+            ..figure
+        })
     }
 
     pub(crate) fn marks(&self) -> impl Iterator<Item = &Mark> {
@@ -99,7 +110,7 @@ impl Figure {
 }
 
 impl Panel {
-    /// Leaves out points that the axes can't show, and marks that then have none.
+    /// Leaves out points that aren't finite, and marks that then have none.
     pub fn new(x: Axis, y: Axis, mut marks: Vec<Mark>) -> Self {
         for mark in &mut marks {
             mark.points.retain(|point| point.x.is_finite() && point.y.is_finite());

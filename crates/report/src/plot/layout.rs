@@ -7,7 +7,7 @@ use super::canvas::{Canvas, Done, Font, Frame, units};
 use super::legend::Legend;
 use super::panel::{self, Labels};
 use super::svg::CompactSvg;
-use super::{Figure, Panel, Scale, palette};
+use super::{Figure, Look, Panel, Scale, palette};
 use crate::text;
 
 /// The text width of a page, in points.
@@ -62,7 +62,7 @@ pub fn draw(figure: &Figure, svg: &mut String) -> Done {
             width: column_width,
             height: row_height,
         };
-        let below = index + columns >= figure.panels.len();
+        let below = row + 1 == rows;
         let labels = Labels { beside: (column == 0).then_some(beside), below, title_lines };
         panel::draw(&canvas, panel, frame, labels)?;
     }
@@ -73,11 +73,13 @@ pub fn draw(figure: &Figure, svg: &mut String) -> Done {
 /// The title, then the sources and subtitle. Nothing a user sets can remove the sources.
 fn heading(figure: &Figure, width: f64) -> Vec<(String, Font)> {
     let em = figure.font_size;
-    let mut provenance = text::sentence_case(&text::list(&figure.sources()));
-    if !provenance.is_empty() && !figure.subtitle.is_empty() {
-        provenance += " · ";
-    }
-    provenance += &figure.subtitle;
+    let curves = figure.marks().filter(|mark| matches!(mark.look, Look::Curve(_)));
+    let has_intervals = curves.flat_map(|mark| &mark.points).any(|point| point.interval.is_some());
+    let provenance = text::dotted([
+        text::sentence_case(&text::list(&figure.sources())),
+        figure.subtitle.clone(),
+        if has_intervals { "95%\u{a0}intervals".into() } else { String::new() },
+    ]);
     let title = (figure.title.as_str(), Font { size: 1.2 * em, bold: true, colour: palette::INK });
     let under =
         (provenance.as_str(), Font { size: 0.93 * em, bold: false, colour: palette::MUTED });
@@ -94,5 +96,52 @@ fn natural_height(panels: &[Panel], columns: usize, rows: usize) -> f64 {
         _ if columns == 1 => 27.0,
         _ if rows == 1 => 19.0,
         _ => 12.5,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use svg2pdf::usvg::roxmltree::Document;
+
+    use super::*;
+    use crate::plot::{Axis, Mark, Pen, Point, Unit};
+
+    #[test]
+    fn any_numbers_give_a_well_formed_drawing() {
+        let mut rng = fastrand::Rng::with_seed(3);
+        let odd = [
+            0.0,
+            -1.0,
+            1.0,
+            1e-300,
+            1e300,
+            -1e300,
+            f64::NAN,
+            f64::INFINITY,
+            0.1 + 0.2,
+            0.3,
+            4096.0,
+        ];
+        for _ in 0..200 {
+            let mut number = || odd[rng.usize(..odd.len())];
+            let points = (0..3).map(|_| Point {
+                interval: Some((number(), number())),
+                ..Point::new(number(), number())
+            });
+            let mark =
+                Mark::new("a", "measured", Look::Curve(Pen::series(1, true)), points.collect());
+            let mut axis = || {
+                let scale = rng.choice([Scale::Linear, Scale::Log2, Scale::Log10]).unwrap();
+                Axis::new(
+                    "",
+                    scale,
+                    rng.choice([Unit::Whole, Unit::Count, Unit::Seconds, Unit::Share]).unwrap(),
+                )
+            };
+            let mut svg = String::new();
+            draw(&Figure::new("", "", vec![Panel::new(axis(), axis(), vec![mark])]), &mut svg)
+                .unwrap();
+            assert!(Document::parse(&svg).is_ok() && svg.len() < 50_000, "{svg:.2000}");
+        }
     }
 }

@@ -11,6 +11,9 @@ const WIDEST_BAR_EMS: f64 = 7.0;
 const DENSE: usize = 24;
 /// With more curves than this, intervals are drawn pale, or they would hide the curves.
 const CROWDED: usize = 4;
+const MAX_NESTED: usize = 3;
+/// Rounding must not put a point on the edge outside the panel.
+const SLACK: f64 = 1e-9;
 
 pub struct Plotter<'a, 'b> {
     pub canvas: &'a Canvas<'b>,
@@ -26,7 +29,21 @@ impl Plotter<'_, '_> {
         let mut marks: Vec<&Mark> = self.panel.marks.iter().collect();
         marks.sort_by_key(|mark| matches!(mark.look, Look::Curve(pen) if !pen.hollow));
         marks.iter().try_for_each(|mark| self.intervals(mark))?;
-        marks.iter().try_for_each(|mark| self.mark(mark))
+        (0..marks.len()).try_for_each(|index| self.mark(marks[index], &marks[index + 1..]))
+    }
+
+    /// Whether the curve `upper` has a marker on top of nearly every one of `lower`.
+    fn hides(&self, upper: &Mark, lower: &Mark) -> bool {
+        let is_covered = |point: &&Point| {
+            let over = upper.points.binary_search_by(|other| other.x.total_cmp(&point.x));
+            over.is_ok_and(|index| {
+                let [a, b] = [*point, &upper.points[index]].map(|p| self.locate(p.x, p.y));
+                self.distance(a, b) < 0.25 * self.canvas.em
+            })
+        };
+        matches!(upper.look, Look::Curve(_))
+            && lower.points.len() > 1
+            && 3 * lower.points.iter().filter(is_covered).count() >= 2 * lower.points.len()
     }
 
     /// Where a point falls, with the panel as the unit square.
@@ -50,9 +67,15 @@ impl Plotter<'_, '_> {
         self.place(self.locate(x, y))
     }
 
-    fn mark(&self, mark: &Mark) -> Done {
+    fn mark(&self, mark: &Mark, above: &[&Mark]) -> Done {
         match mark.look {
-            Look::Curve(pen) | Look::Guide(pen) => self.curve(pen, &mark.points),
+            Look::Curve(pen) => {
+                // Curves that coincide get nested markers, so that each can be seen.
+                let layers = above.iter().filter(|upper| self.hides(upper, mark)).take(MAX_NESTED);
+                let size = pen.size * (1.0 + 0.55 * layers.count() as f64);
+                self.curve(Pen { size, ..pen }, &mark.points)
+            }
+            Look::Guide(pen) => self.curve(pen, &mark.points),
             Look::Bars { colour, thickness } => mark.points.iter().try_for_each(|point| {
                 let (from, to) = point.interval.unwrap_or((0.0, point.y));
                 let half = self.distance(
@@ -148,12 +171,11 @@ impl Plotter<'_, '_> {
 }
 
 fn is_inside(point: Xy) -> bool {
-    clip(point, point).is_some()
+    [point.0, point.1].iter().all(|along| (-SLACK..=1.0 + SLACK).contains(along))
 }
 
 /// The part of a segment inside the unit square (Liang and Barsky).
 fn clip(from: Xy, to: Xy) -> Option<(Xy, Xy)> {
-    const SLACK: f64 = 1e-9;
     let (mut enter, mut leave) = (0f64, 1f64);
     for (start, step) in [(from.0, to.0 - from.0), (from.1, to.1 - from.1)] {
         if step != 0.0 {

@@ -12,6 +12,5 @@ mod style;
 mod svg;
 
 pub use axis::{Axis, Scale, Unit};
-pub use export::{DrawingError, Drawn};
 pub use figure::{Figure, Look, Mark, Panel, Point};
 pub use style::{Colour, Line, Pen, palette};

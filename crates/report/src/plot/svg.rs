@@ -171,8 +171,7 @@ impl DrawingBackend for CompactSvg<'_> {
             }
             _ => format!("x=\"{}\" y=\"{}\"", at.0, at.1 + drop),
         };
-        let words = text::printable(words).replace('&', "&amp;").replace('<', "&lt;");
-        let _ = write!(self.out, "<text {place}>{}</text>", words.replace('>', "&gt;"));
+        let _ = write!(self.out, "<text {place}>{}</text>", text::escaped(words));
         Ok(())
     }
 }

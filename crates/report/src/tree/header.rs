@@ -1,6 +1,6 @@
 //! What stands above the tree: the board, the title and the key.
 
-use super::sheet::{MARGIN, Sheet, fill_of};
+use super::sheet::{MARGIN, Sheet, fill_of, wrap};
 use super::{Branch, Picture};
 
 pub const LEAST_WIDTH: f64 = 1120.0;
@@ -31,19 +31,6 @@ pub fn draw(sheet: &mut Sheet, picture: &Picture, width: f64) -> f64 {
         }
     }
     draw_key(sheet, picture, width, y + LINE + 6.0).max(MARGIN + 8.0 * SQUARE) + MARGIN
-}
-
-fn wrap(words: &str, letters: usize) -> Vec<String> {
-    let mut lines: Vec<String> = Vec::new();
-    for word in words.split(' ') {
-        match lines.last_mut() {
-            Some(line) if line.chars().count() + word.len() < letters => {
-                *line += &format!(" {word}")
-            }
-            _ => lines.push(word.to_owned()),
-        }
-    }
-    lines
 }
 
 fn draw_board(sheet: &mut Sheet, picture: &Picture) {

@@ -1,6 +1,6 @@
 //! The tree itself: the root at the top, and each node's leaves in a stack beneath it.
 
-use super::sheet::{MARGIN, Sheet, Xy, fill_of};
+use super::sheet::{MARGIN, Sheet, Xy, fill_of, wrap};
 use super::{Branch, Cutoff, Picture};
 
 const BOX: Xy = (132.0, 40.0);
@@ -148,17 +148,10 @@ impl Painter<'_> {
 
     /// One box for all of a node's moves that were never visited.
     fn ghost(&mut self, moves: &[String], (x, y): Xy) {
-        let mut lines: Vec<Vec<&str>> = Vec::new();
-        for text in moves {
-            match lines.last_mut() {
-                Some(line) if line.join(" ").len() + text.len() < GHOST_LETTERS => line.push(text),
-                _ => lines.push(vec![text]),
-            }
-        }
-        let mut texts: Vec<_> = lines.iter().map(|line| line.join(" ")).collect();
-        if lines.len() > MOST_GHOST_LINES {
-            texts.truncate(MOST_GHOST_LINES - 1);
-            texts.push(format!("and {} more", lines[texts.len()..].concat().len()));
+        let mut texts = wrap(&moves.join(" "), GHOST_LETTERS);
+        if texts.len() > MOST_GHOST_LINES {
+            let hidden = texts.split_off(MOST_GHOST_LINES - 1).join(" ");
+            texts.push(format!("and {} more", hidden.split(' ').count()));
         }
         let height = 10.0 + GHOST_LINE * texts.len() as f64;
         self.sheet.rectangle("ghost", "#fff", (x - BOX.0 / 2.0, y), (BOX.0, height));

@@ -2,6 +2,8 @@
 
 use std::fmt::Write;
 
+use crate::text::escaped;
+
 pub const MARGIN: f64 = 24.0;
 /// Pale enough to write on. After the last they repeat, so a box also carries its worker's number.
 const WORKER_FILLS: [&str; 8] =
@@ -31,7 +33,7 @@ pub struct Sheet {
 
 impl Sheet {
     pub fn text(&mut self, class: &str, (x, y): Xy, words: &str) {
-        let words = escape(words);
+        let words = escaped(words);
         let _ = writeln!(self.shapes, r#"<text class="{class}" x="{x}" y="{y}">{words}</text>"#);
     }
 
@@ -49,7 +51,7 @@ impl Sheet {
     }
 
     pub fn finish(self, title: &str, width: f64, height: f64) -> String {
-        let (Sheet { lines, shapes }, title) = (self, escape(title));
+        let (Sheet { lines, shapes }, title) = (self, escaped(title));
         format!(
             r##"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="DejaVu Sans,Verdana,sans-serif">
 <title>{title}</title>
@@ -65,6 +67,16 @@ pub fn fill_of(worker: Option<usize>) -> &'static str {
     worker.map_or(PLAIN_FILL, |worker| WORKER_FILLS[worker % WORKER_FILLS.len()])
 }
 
-fn escape(words: &str) -> String {
-    crate::text::printable(words).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+/// Breaks `words` into lines of at most so many letters.
+pub fn wrap(words: &str, letters: usize) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for word in words.split(' ') {
+        match lines.last_mut() {
+            Some(line) if line.chars().count() + word.len() < letters => {
+                *line += &format!(" {word}")
+            }
+            _ => lines.push(word.to_owned()),
+        }
+    }
+    lines
 }

@@ -159,6 +159,24 @@ fn a_time_limit_gives_depth_and_no_speedup() {
 }
 
 #[test]
+fn a_mate_that_one_series_sees_leaves_the_mean_depth_of_all() {
+    let (dir, mut trial) = (tempdir().unwrap(), simple_trial());
+    for point in trial.manifest.series.iter_mut().flat_map(|series| &mut series.points) {
+        point.limits = Limits { movetime_ms: Some(100), ..Limits::default() };
+    }
+    trial.save_edited(dir.path(), |row| match (row.position.as_str(), row.workers) {
+        ("p0", 4) => Some(Row { depth: Some(60), score: Some(-30_994), ..row }),
+        ("p0", _) => Some(Row { depth: Some(15), ..row }),
+        ("p1", _) => Some(Row { depth: Some(100), score: Some(0), ..row }),
+        _ => Some(row),
+    });
+    assert_says(&quick_report(dir.path()).table, "depth over 6 undecided positions");
+    for row in [summary_of(dir.path(), "loop", 4), summary_of(dir.path(), "serial", 1)] {
+        assert_eq!([&row["depth"], &row["depth_positions"]], ["7", "6"]);
+    }
+}
+
+#[test]
 fn a_search_cut_short_of_its_depth_is_not_timed() {
     let (dir, mut trial) = (tempdir().unwrap(), simple_trial());
     for point in trial.manifest.series.iter_mut().flat_map(|series| &mut series.points) {

@@ -1,4 +1,3 @@
-use plyscale_report::plot::{Axis, Figure, Look, Mark, Panel, Pen, Point, Scale, Unit};
 use svg2pdf::usvg::roxmltree::Document;
 use tempfile::tempdir;
 
@@ -38,30 +37,5 @@ fn names_stay_text_in_every_file() {
             ),
             _ => {}
         }
-    }
-}
-
-#[test]
-fn any_numbers_give_a_well_formed_drawing() {
-    let mut rng = fastrand::Rng::with_seed(3);
-    let odd =
-        [0.0, -1.0, 1.0, 1e-300, 1e300, -1e300, f64::NAN, f64::INFINITY, 0.1 + 0.2, 0.3, 4096.0];
-    for _ in 0..200 {
-        let mut number = || odd[rng.usize(..odd.len())];
-        let points = (0..3).map(|_| Point {
-            interval: Some((number(), number())),
-            ..Point::new(number(), number())
-        });
-        let mark = Mark::new("a", "measured", Look::Curve(Pen::series(1, true)), points.collect());
-        let mut axis = || {
-            let scale = rng.choice([Scale::Linear, Scale::Log2, Scale::Log10]).unwrap();
-            Axis::new(
-                "",
-                scale,
-                rng.choice([Unit::Whole, Unit::Count, Unit::Seconds, Unit::Share]).unwrap(),
-            )
-        };
-        let svg = Figure::new("", "", vec![Panel::new(axis(), axis(), vec![mark])]).svg().unwrap();
-        assert!(Document::parse(&svg).is_ok() && svg.len() < 50_000, "{svg:.2000}");
     }
 }

@@ -22,7 +22,8 @@ const MAX_POSITION_GROUPS: usize = 256;
 const MAX_REPEAT_GROUPS: usize = 25;
 /// Fixed, so that the same rows always give the same report.
 const SEED: u64 = 1;
-const NORMAL_QUANTILE: f64 = 1.959_964;
+/// The normal distribution's 97.5% point.
+pub(super) const NORMAL_QUANTILE: f64 = 1.959_964;
 
 /// What an interval is about.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -34,9 +34,9 @@ impl Case<'_> {
         let alike = self.series.source == other.series.source;
         let depth =
             self.point.limits.depth.filter(|&d| alike && other.point.limits.depth == Some(d))?;
-        let complete = |case: &'a Case| match case.point.limits {
-            limits if limits.nodes.is_none() && limits.movetime_ms.is_none() => case.searches.all(),
-            _ => case.searches.all().reaching(depth),
+        let complete = |case: &'a Case| match case.has_budget() {
+            true => case.searches.all().reaching(depth),
+            false => case.searches.all(),
         };
         let theirs = complete(other);
         let ours = complete(self).within(&theirs);

@@ -13,8 +13,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-/// The normal distribution's 97.5% point.
-const Z: f64 = 1.959_964;
+use super::bootstrap::NORMAL_QUANTILE as Z;
+
 /// The variance seen is trusted from this many samples, of which this many are not of the commonest kind.
 const ENOUGH_SAMPLES: f64 = 30.0;
 const ENOUGH_VARIETY: f64 = 5.0;
@@ -167,14 +167,20 @@ impl Sprt {
     }
 }
 
-impl fmt::Display for SprtState {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Self { test: Sprt { elo0, elo1, .. }, model, llr, lower, upper, .. } = self;
-        let verdict = match self.accepted {
+impl SprtState {
+    pub fn verdict(&self) -> &'static str {
+        match self.accepted {
             Some(Hypothesis::H0) => "H0 accepted",
             Some(Hypothesis::H1) => "H1 accepted",
             None => "undecided",
-        };
+        }
+    }
+}
+
+impl fmt::Display for SprtState {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Self { test: Sprt { elo0, elo1, .. }, model, llr, lower, upper, .. } = self;
+        let verdict = self.verdict();
         write!(
             f,
             "SPRT of H0 {elo0:+} against H1 {elo1:+} ({model}): LLR {llr:.2}, bounds {lower:.2} and {upper:.2}, {verdict}"

@@ -16,7 +16,7 @@ impl Losses {
     /// `waiting_share` is of all the workers' time.
     pub(super) fn new(efficiency: f64, node_ratio: f64, waiting_share: f64) -> Option<Self> {
         let working = 1.0 - waiting_share;
-        (working > 0.0).then(|| Losses {
+        (working > 0.0 && node_ratio > 0.0).then(|| Losses {
             extra_nodes: node_ratio,
             waiting: 1.0 / working,
             slower_nodes: working / efficiency / node_ratio,

@@ -1,9 +1,14 @@
 //! What is kept of the rows of one series at one worker count.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use super::bootstrap::median;
 use crate::{CacheSource, NodeUse, Row};
+
+/// Scores from here on are mates or tablebase wins.
+const WON: f64 = 28_000.0;
+/// Where plyscale stops deepening.
+const DEEPEST: f64 = 100.0;
 
 /// A figure that every search may have.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -131,6 +136,15 @@ impl Searches {
         self.samples.retain(|s| places.binary_search(&(s.position, s.repeat)).is_err());
     }
 
+    /// The positions where a search saw the game's end, after which further plies cost next to nothing.
+    pub(super) fn settled(&self) -> impl Iterator<Item = u32> {
+        let settled = |sample: &&Sample| {
+            sample.get(Measure::Score).map(f64::abs) >= Some(WON)
+                || sample.get(Measure::Depth) >= Some(DEEPEST)
+        };
+        self.samples.iter().filter(settled).map(|sample| sample.position)
+    }
+
     pub fn count(&self) -> usize {
         self.samples.len()
     }
@@ -158,6 +172,11 @@ impl Selection<'_> {
             while theirs.next_if(|&position| position < repeats[0].position).is_some() {}
             theirs.peek() == Some(&repeats[0].position)
         });
+        self
+    }
+
+    pub(super) fn without(mut self, positions: &HashSet<u32>) -> Self {
+        self.0.retain(|repeats| !positions.contains(&repeats[0].position));
         self
     }
 

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::{Searches, Summary};
-use crate::{Error, Family, Folder, Point, Position, Series, Status};
+use crate::{Error, Family, Folder, Limits, Point, Position, Series, Status};
 
 /// How many rows that aren't `ok` are kept whole, for each status.
 pub(super) const MAX_INCIDENTS: usize = 100;
@@ -72,11 +72,14 @@ impl<'a> Study<'a> {
             let positions = positions.collect();
             study.read_folder(index, &positions)?;
         }
+        let budgeted = study.cases().filter(|case| case.has_budget());
+        let settled = budgeted.flat_map(|case| case.searches.settled()).collect();
         for curve in 0..study.curves.len() {
             for index in 0..study.curves[curve].cases.len() {
                 study.check_scores(curve, index);
                 let case = &study.curves[curve].cases[index];
-                study.curves[curve].cases[index].summary = Summary::new(case, study.baseline(case));
+                study.curves[curve].cases[index].summary =
+                    Summary::new(case, study.baseline(case), &settled);
             }
         }
         Ok(study)
@@ -163,6 +166,11 @@ impl<'a> Curve<'a> {
         self.cases.iter().find(|case| case.point.workers == workers)
     }
 
+    /// The limits at its fewest workers.
+    pub fn first_limits(&self) -> Option<Limits> {
+        self.cases.first().map(|case| case.point.limits)
+    }
+
     /// Whether both search the same way, whatever their sources, limits and worker counts.
     pub fn searches_like(&self, other: &Curve) -> bool {
         let (a, b) = (self.series, other.series);
@@ -176,6 +184,11 @@ impl<'a> Curve<'a> {
 }
 
 impl Case<'_> {
+    /// Whether time or nodes can end its searches, so that their depth is a result.
+    pub fn has_budget(&self) -> bool {
+        self.point.limits.movetime_ms.or(self.point.limits.nodes).is_some()
+    }
+
     /// How many rows the manifest plans.
     pub fn planned(&self) -> usize {
         self.series.positions.len() * self.series.repeats as usize

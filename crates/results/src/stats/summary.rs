@@ -1,5 +1,7 @@
 //! The figures of one series at one worker count: a line of `summary.csv`.
 
+use std::collections::HashSet;
+
 use super::{Case, Estimate, Losses, Measure, Scope};
 use crate::{CacheSource, Source};
 
@@ -37,9 +39,14 @@ pub struct Summary {
     /// Cold, capacity and coherence misses.
     pub miss_kinds: Option<[f64; 3]>,
 
-    /// The mean over positions. This and what follows cover every finished position.
+    /// The mean over positions. Under a time or node limit it leaves out those where any such search
+    /// in the study saw the game's end, and so deepened for free.
     pub depth: Option<f64>,
-    /// Each position counts by the share of its repeats that solved it.
+    /// How many positions that mean covers.
+    pub depth_positions: usize,
+
+    /// Each position counts by the share of its repeats that solved it. This and what follows
+    /// cover every finished position.
     pub solved: Option<f64>,
     /// How many positions set a problem.
     pub problems: usize,
@@ -49,7 +56,7 @@ pub struct Summary {
 }
 
 impl Summary {
-    pub(super) fn new(case: &Case, baseline: Option<&Case>) -> Self {
+    pub(super) fn new(case: &Case, baseline: Option<&Case>, settled: &HashSet<u32>) -> Self {
         let workers = case.point.workers as f64;
         let all = case.searches.all();
         let paired = baseline.and_then(|baseline| case.paired(baseline));
@@ -57,7 +64,7 @@ impl Summary {
         let timed = !case.searches.oversubscribed;
         let over =
             |top: Option<f64>, bottom: Option<f64>| Some(top? / bottom.filter(|&b| b > 0.0)?);
-        let mean = |measure| all.sum_of_means(measure).map(|(sum, count)| sum / count as f64);
+        let mean = |(sum, count): (f64, usize)| sum / count as f64;
 
         let seconds = ours.total(Measure::Seconds).filter(|_| timed);
         let nodes = ours.total(Measure::Nodes);
@@ -80,6 +87,8 @@ impl Summary {
         let cache_source = sources.first().copied().filter(|_| sources.len() == 1);
         let misses = |measure| cache_source.and(ours.total(measure));
         let solved = all.sum_of_means(Measure::Solved);
+        let deepened = if case.has_budget() { &all.clone().without(settled) } else { &all };
+        let depths = deepened.sum_of_means(Measure::Depth);
 
         Summary {
             positions: ours.0.len(),
@@ -91,8 +100,10 @@ impl Summary {
             serial_fraction: efficiency
                 .filter(|_| workers > 1.0)
                 .map(|efficiency| (1.0 / efficiency - 1.0) / (workers - 1.0)),
-            losses: (|| Losses::new(efficiency?, node_ratio.filter(|&r| r > 0.0)?, waiting_share?))(
-            ),
+            losses: efficiency
+                .zip(node_ratio)
+                .zip(waiting_share)
+                .and_then(|((efficiency, nodes), waiting)| Losses::new(efficiency, nodes, waiting)),
             too_short: case.series.source == Source::Measured
                 && seconds.is_some_and(|total| total < MIN_TIMED_SECONDS * ours.0.len() as f64),
             nodes,
@@ -109,11 +120,15 @@ impl Summary {
                 let [cold, capacity, coherence] = kinds.map(misses);
                 Some([cold?, capacity?, coherence?])
             })(),
-            depth: mean(Measure::Depth),
+            depth: depths.map(mean),
+            depth_positions: depths.map_or(0, |depths| depths.1),
             solved: solved.map(|solved| solved.0),
             problems: solved.map_or(0, |solved| solved.1),
             points: all.sum_of_means(Measure::Points).map(|points| points.0),
-            solution_seconds: mean(Measure::SolutionSeconds).filter(|_| timed),
+            solution_seconds: all
+                .sum_of_means(Measure::SolutionSeconds)
+                .map(mean)
+                .filter(|_| timed),
         }
     }
 }

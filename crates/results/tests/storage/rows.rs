@@ -120,10 +120,7 @@ fn attempts_in_the_inbox_count_once_and_a_finished_row_wins() {
 fn thousands_of_workers_are_stored_in_groups() {
     let mut row = Row { workers: 4096, seconds: Some(2.0), ..Row::default() };
     row.set_workers(&(0..4096).map(|worker| (2 * worker, 0.5)).collect::<Vec<_>>());
-    assert_eq!(
-        (row.worker_nodes.len(), row.workers_per_entry(), row.worker_nodes[0]),
-        (128, 32, 31)
-    );
+    assert_eq!((row.worker_nodes.len(), row.worker_nodes[0], row.worker_nodes[1]), (128, 31, 95));
     assert_eq!(
         (row.busiest_nodes, row.waiting_seconds, row.worker_busy[127]),
         (Some(8190), Some(2048.0), 750)
