@@ -90,7 +90,8 @@ impl Checked {
         }
     }
 
-    pub(crate) fn pins(&self) -> bool {
+    /// Whether real workers are pinned to cores.
+    pub fn pins(&self) -> bool {
         self.config.pin || self.config.options.contains_key(PLACEMENT.name)
     }
 

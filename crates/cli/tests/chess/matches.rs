@@ -287,3 +287,14 @@ fn a_launcher_does_not_hide_that_games_lack_cores() {
     folder.for_each_row(|row| marks.push(row.oversubscribed)).unwrap();
     assert_eq!(marks, [true, true]);
 }
+
+#[test]
+fn a_side_that_asks_for_the_default_placement_is_pinned_and_plays_alone() {
+    let scratch = tempfile::tempdir().unwrap();
+    let dir = scratch.path();
+    play(dir, "'pvs placement=compact' pvs --depth 1 --games 2 --out out");
+    let folder = plyscale_results::Folder::open(dir.join("out")).unwrap();
+    let series = &folder.manifest().series[0];
+    assert_eq!(series.chosen_options["placement"], "compact");
+    assert_eq!(series.games_at_once(&series.points[0], 8), 1);
+}

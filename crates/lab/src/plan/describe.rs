@@ -22,7 +22,9 @@ pub fn series(registry: &Registry, checked: &Checked, profile: &Option<Profile>)
     let matters = |key: &String| {
         let mut without = config.clone();
         without.options.remove(key);
-        !registry.check(&without).is_ok_and(|other| other.options == checked.options)
+        let is_same =
+            |other: Checked| other.options == checked.options && other.pins() == checked.pins();
+        !registry.check(&without).is_ok_and(is_same)
     };
     let mut chosen_options = checked.options.clone();
     chosen_options.retain(|key, _| config.options.contains_key(key) && matters(key));
@@ -73,7 +75,7 @@ pub fn config(
     })
 }
 
-/// What one side of a match runs. It is not pinned, since games are played side by side.
+/// What one side of a match runs. It is pinned only on request, since games are played side by side.
 pub fn player(
     side: &Series,
     point: &Point,

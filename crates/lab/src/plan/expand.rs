@@ -78,6 +78,8 @@ impl<'a> Expander<'a> {
     /// `None` if `max_workers` leaves nothing of the series.
     fn draft(&mut self, choice: &Choice, counts: &[usize]) -> Result<Option<Draft>, ConfigError> {
         let (mut points, mut last) = (Vec::new(), None);
+        // Only a real side of a match is left unpinned unless it names a placement.
+        let pin = self.experiment.keys.matches.is_empty() || choice.profile.is_some();
         for &workers in counts {
             if choice.profile.is_none()
                 && self.experiment.max_workers.is_some_and(|most| workers > most)
@@ -85,7 +87,7 @@ impl<'a> Expander<'a> {
                 self.left_out.insert(workers);
                 continue;
             }
-            let checked = self.registry.check(&Config { workers, ..choice.config.clone() })?;
+            let checked = self.registry.check(&Config { workers, pin, ..choice.config.clone() })?;
             let limits = choice
                 .limits(workers)
                 .map_err(|message| ConfigError { key: String::new(), message })?;
