@@ -84,14 +84,6 @@ impl Tablebases {
         Ok(())
     }
 
-    /// The result, with 2 a win, 1 a win that the fifty-move rule spoils and 0 a draw, as if the
-    /// clock were at zero; and the plies to the next zeroing move, signed alike.
-    pub fn wdl_and_dtz(&self, position: &Chess) -> Result<Option<(i32, i32)>, TablebaseError> {
-        let wdl = self.found(self.tables.probe_wdl_after_zeroing(position))?;
-        let dtz = self.found(self.tables.probe_dtz(position))?;
-        Ok(wdl.zip(dtz).map(|(wdl, dtz)| (wdl.into(), dtz.ignore_rounding().0)))
-    }
-
     /// The best of `candidates` (UCI text), minding the fifty-move clock and repetitions.
     /// `None` if the tables don't hold the position, as with castling rights.
     pub fn advise(

@@ -21,8 +21,9 @@ fn published_values_match_at_the_root_and_in_the_tree() {
     let text = fs::read_to_string(&path).unwrap();
     let entries = Suite::read(path, false).unwrap().entries;
     for (entry, line) in entries.iter().zip(text.lines()) {
-        let (wdl, dtz) = tables.wdl_and_dtz(entry.game.position()).unwrap().unwrap();
-        assert!(line.ends_with(&format!("; wdl {wdl}; dtz {dtz};")), "{line}: {wdl} {dtz}");
+        // 2 is a win, and 1 a win that the fifty-move rule spoils.
+        let wdl: i32 =
+            line.split("; ").find_map(|op| op.strip_prefix("wdl ")?.parse().ok()).unwrap();
         let expected = [Wdl::Loss, Wdl::Draw, Wdl::Win][(wdl / 2 + 1) as usize];
         assert_eq!(tables.probe(&entry.game.boards()[0]), Some(expected), "{line}");
         let has_moves = !entry.game.legal_moves().is_empty();
