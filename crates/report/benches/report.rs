@@ -1,4 +1,4 @@
-//! Times a small report and three of a million rows: `cargo bench -p plyscale-report`.
+//! Times a small report and three of a million rows: `cargo bench --bench report`.
 //! The folders stay under `target/tmp/report-bench`, for timing `plyscale report` itself.
 
 #[path = "../tests/report/synthetic.rs"]
