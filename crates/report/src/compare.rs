@@ -63,8 +63,7 @@ pub fn compare(before: &Path, after: &Path) -> Result<Changes, Error> {
         conclusion(&lines),
         resampled(lines.iter().filter_map(|line| line.comparison.as_ref()?.speed)),
     ];
-    let covered = lines.iter().filter_map(|line| text::depth_coverage(line.now));
-    notes.extend(covered.map(|covered| format!("Mean {covered}.")));
+    notes.extend(depth_notes(&lines));
     notes.extend(pairs.iter().filter_map(|(was, now)| changed_settings(was, now)));
     for (index, folder) in folders.iter().enumerate() {
         let names = alone
@@ -119,6 +118,16 @@ fn pair_up<'a>(study: &'a Study<'a>) -> (Vec<Pair<'a>>, Vec<&'a Curve<'a>>) {
 
 fn alike(was: &Curve, now: &Curve) -> bool {
     was.first_limits() == now.first_limits() && was.searches_like(now)
+}
+
+/// What the mean depths cover, by series if that differs.
+fn depth_notes(lines: &[Line]) -> impl Iterator<Item = String> {
+    let covered = |line: &Line| text::depth_coverage(line.now);
+    let is_uniform = lines.iter().all(|line| covered(line) == covered(&lines[0]));
+    lines.iter().filter_map(move |line| {
+        let series = format!(", in {}", text::printable(&line.now.series.name));
+        Some(format!("Mean {}{}.", covered(line)?, if is_uniform { "" } else { &series }))
+    })
 }
 
 /// A sentence on what the later of a pair does differently.

@@ -147,41 +147,38 @@ fn simulator_error(twins: &Twins) -> String {
 fn within_limit(view: &View, entry: &Entry) -> Option<String> {
     let case = entry.widest(|case| {
         case.point.limits.depth.is_none()
-            && case.summary.depth.is_some()
+            && case.summary.depth.or(case.summary.solved).is_some()
             && !case.searches.oversubscribed
     })?;
     let baseline =
         view.study.baseline(case).filter(|b| b.summary.positions == case.summary.positions)?;
-    let (ours, theirs) = (&case.summary, &baseline.summary);
-    let solved = ours.solved.zip(theirs.solved).map(|(a, b)| {
-        format!(
-            ", and solves {} of {} against {}",
-            text::tenths(a),
-            counted(ours.problems, "position"),
-            text::tenths(b)
-        )
+    let depth = depths(case, baseline).map(|depths| format!("reaches a mean depth of {depths}"));
+    let solved = case.summary.solved.zip(baseline.summary.solved).map(|(ours, theirs)| {
+        let [ours, theirs] = [ours, theirs].map(text::tenths);
+        let problems = counted(case.summary.problems, "position");
+        format!("solves {ours} of {problems} against the baseline's {theirs}")
     });
+    let gains = Some(text::listed(depth.into_iter().chain(solved))).filter(|g| !g.is_empty())?;
     Some(format!(
-        "In {}, {} {} reaches a mean depth of {} against the baseline's {}{}{}.",
+        "In {}, {} {} {gains}.",
         text::limits(case.point.limits),
         entry.titled(),
-        on(case),
-        text::tenths(ours.depth?),
-        text::tenths(theirs.depth?),
-        text::depth_coverage(case).map(|covered| format!(" ({covered})")).unwrap_or_default(),
-        solved.unwrap_or_default(),
+        on(case)
     ))
+}
+
+/// Both mean depths, and what they cover.
+fn depths(case: &Case, baseline: &Case) -> Option<String> {
+    let [ours, theirs] = [case, baseline].map(|case| case.summary.depth.map(text::tenths));
+    let covered = text::depth_coverage(case).map(|covered| format!(" ({covered})"));
+    Some(format!("{} against the baseline's {}{}", ours?, theirs?, covered.unwrap_or_default()))
 }
 
 fn ablation(switches: &Switches) -> Option<String> {
     let ((entry, reference), costliest) = (switches.reference, switches.changes.first()?);
     let effect = match costliest.comparison.as_ref().and_then(|comparison| comparison.nodes) {
         Some(nodes) => format!("searches the most nodes: {} as many", with_interval(nodes)),
-        None => {
-            let [ours, theirs] =
-                [costliest.case, reference].map(|case| case.summary.depth.map(text::tenths));
-            format!("reaches the least depth: {} against {}", ours?, theirs?)
-        }
+        None => format!("reaches the least depth: {}", depths(costliest.case, reference)?),
     };
     let solved = costliest.case.summary.solved.zip(reference.summary.solved);
     let solved =

@@ -38,6 +38,7 @@ use plyscale_results::{Failure, Folder};
 use settings::Settings;
 use view::View;
 
+const NOTE_WIDTH: usize = 100;
 const MAX_TERMINAL_ROWS: usize = 60;
 
 #[derive(Clone, Debug, Default)]
@@ -156,12 +157,16 @@ fn failures(folders: &[Folder]) -> Result<Vec<(usize, Failure)>, Error> {
     Ok(all)
 }
 
-/// The first table goes without its title.
+/// The first table speaks for itself; the others get their titles and notes.
 fn terminal_text(tables: [&table::Table; 3]) -> String {
     let shown = tables.into_iter().enumerate().filter(|(_, table)| !table.rows.is_empty());
     let parts = shown.map(|(index, table)| {
-        let title = if index > 0 { format!("{}\n", table.title) } else { String::new() };
-        title + &table.for_terminal(MAX_TERMINAL_ROWS)
+        let rows = table.for_terminal(MAX_TERMINAL_ROWS);
+        if index == 0 {
+            return rows;
+        }
+        let note = text::wrap(&table.note, NOTE_WIDTH).join("\n");
+        format!("{}\n{rows}\n{note}", table.title).trim_end().into()
     });
     parts.collect::<Vec<_>>().join("\n\n")
 }

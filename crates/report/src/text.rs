@@ -131,6 +131,20 @@ pub fn dotted(facts: impl IntoIterator<Item = String>) -> String {
     distinct(facts).join(" · ")
 }
 
+/// Breaks `words` into lines of at most so many letters.
+pub fn wrap(words: &str, letters: usize) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for word in words.split(' ') {
+        match lines.last_mut() {
+            Some(line) if line.chars().count() + word.len() < letters => {
+                *line += &format!(" {word}")
+            }
+            _ => lines.push(word.to_owned()),
+        }
+    }
+    lines
+}
+
 pub fn sentence_case(words: &str) -> String {
     let mut letters = words.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
@@ -151,7 +165,8 @@ pub fn escaped(words: &str) -> String {
 /// Says what a mean depth covers, if mates and dead draws left positions out of it.
 pub fn depth_coverage(case: &Case) -> Option<String> {
     let covered = case.summary.depth_positions;
-    (case.summary.depth.is_some() && covered < case.searches.all().positions().len())
+    let is_partial = covered < case.searches.all().positions().len();
+    (case.has_budget() && is_partial)
         .then(|| format!("depth over {}", counted(covered, "undecided position")))
 }
 

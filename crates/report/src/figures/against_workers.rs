@@ -94,16 +94,13 @@ impl<'a> Curves<'a> {
         Curves { note, ..self }
     }
 
-    pub fn figure(mut self, title: &str, y: Axis, caption: &str) -> Vec<Figure> {
+    pub fn figure(self, title: &str, y: Axis, caption: &str) -> Vec<Figure> {
         if self.workers.last().is_none_or(|&most| most <= 1.0) {
             return Vec::new();
         }
         let mut caption = caption.to_owned() + &self.left_out;
         if !self.values().all(|value| y.can_show(value)) {
             caption += " Zeros have no place on the logarithmic axis; the CSV has them.";
-        }
-        for mark in self.marks.iter_mut().filter(|m| m.points.iter().all(|p| !y.can_show(p.y))) {
-            mark.label += ": 0, not drawn";
         }
         let x = common::workers_axis(&self.workers);
         let x = if self.workers.len() == 1 { x.reaching(1.0) } else { x };

@@ -27,15 +27,12 @@ pub fn speedup(view: &View) -> Vec<Figure> {
             entry.map_or_else(|| text::printable(&baseline.label), |entry| entry.label.clone());
         Some(format!("{} ({name}, {})", baseline_time(case)?, baseline.source))
     }));
-    // The figure is often shown without its caption.
-    let (baselines, subtitle) = match &baselines[..] {
-        [] => Default::default(),
-        [only] => {
-            let time = curves.cases.iter().find_map(|case| baseline_time(case));
-            (format!(" The baseline took {only}."), time.map(|time| format!("baseline {time}")))
-        }
-        _ => (format!(" The baselines took {}.", text::list(&baselines)), None),
+    let baselines = match &baselines[..] {
+        [] => String::new(),
+        [only] => format!(" The baseline took {only}."),
+        _ => format!(" The baselines took {}.", text::list(&baselines)),
     };
+    let subtitle = shared_baseline_time(view, &curves.cases).map(|time| format!("baseline {time}"));
     let caption = format!(
         "The baseline's total time over the parallel total, on the same positions, taking each \
          position's median over the repeats.{baselines} {}",
@@ -43,6 +40,14 @@ pub fn speedup(view: &View) -> Vec<Figure> {
     );
     let curves = curves.guided("ideal", |workers| workers).noted(subtitle);
     curves.figure("Speedup over the baseline", y, &caption)
+}
+
+/// For the subtitle, since the figure is often shown without its caption.
+fn shared_baseline_time(view: &View, cases: &[&Case]) -> Option<String> {
+    let baseline = |case: &Case| Some(std::ptr::from_ref(view.study.baseline(case)?.series));
+    let is_shared = cases.iter().all(|case| baseline(case) == baseline(cases[0]));
+    let times = text::distinct(cases.iter().filter_map(|case| baseline_time(case)));
+    <[String; 1]>::try_from(times).ok().filter(|_| is_shared).map(|[time]| time)
 }
 
 /// Only if it covers every position.

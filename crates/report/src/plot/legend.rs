@@ -22,13 +22,19 @@ impl Legend {
     pub fn new(figure: &Figure, width: f64) -> Self {
         let font = Font { size: 0.9 * figure.font_size, bold: false, colour: palette::INK };
         let mixed = figure.sources().len() > 1;
-        let mut marks: Vec<_> = figure.marks().filter(|mark| mark.in_legend).collect();
-        marks.sort_by_key(|mark| mark.source.is_empty());
-        let keys = marks.into_iter().map(|mark| match mark.look {
-            Look::Curve(_) if mixed && !mark.label.contains(mark.source) => {
-                (format!("{} ({})", mark.label, mark.source), Some(mark.look))
+        let panels = figure.panels.iter();
+        let marks = panels.flat_map(|panel| panel.marks.iter().map(|mark| (mark, &panel.y)));
+        let mut marks: Vec<_> = marks.filter(|(mark, _)| mark.in_legend).collect();
+        marks.sort_by_key(|(mark, _)| mark.source.is_empty());
+        let keys = marks.into_iter().map(|(mark, y)| {
+            let (mut label, is_curve) = (mark.label.clone(), matches!(mark.look, Look::Curve(_)));
+            if is_curve && mixed && !label.contains(mark.source) {
+                label += &format!(" ({})", mark.source);
             }
-            _ => (mark.label.clone(), Some(mark.look)),
+            if is_curve && mark.points.iter().all(|point| point.y == 0.0) && !y.can_show(0.0) {
+                label += ": 0, not drawn";
+            }
+            (label, Some(mark.look))
         });
         let flags = figure.marks().flat_map(|mark| &mark.points).filter_map(|point| point.flag);
         let mut entries = Vec::new();

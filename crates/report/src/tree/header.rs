@@ -1,7 +1,8 @@
 //! What stands above the tree: the board, the title and the key.
 
-use super::sheet::{MARGIN, Sheet, fill_of, wrap};
+use super::sheet::{MARGIN, Sheet, fill_of};
 use super::{Branch, Picture};
+use crate::text::wrap;
 
 pub const LEAST_WIDTH: f64 = 1120.0;
 const SQUARE: f64 = 20.0;

@@ -1,7 +1,8 @@
 //! The tree itself: the root at the top, and each node's leaves in a stack beneath it.
 
-use super::sheet::{MARGIN, Sheet, Xy, fill_of, wrap};
+use super::sheet::{MARGIN, Sheet, Xy, fill_of};
 use super::{Branch, Cutoff, Picture};
+use crate::text::wrap;
 
 const BOX: Xy = (132.0, 40.0);
 /// Room beside a stack for the line that its leaves hang from.

@@ -66,17 +66,3 @@ impl Sheet {
 pub fn fill_of(worker: Option<usize>) -> &'static str {
     worker.map_or(PLAIN_FILL, |worker| WORKER_FILLS[worker % WORKER_FILLS.len()])
 }
-
-/// Breaks `words` into lines of at most so many letters.
-pub fn wrap(words: &str, letters: usize) -> Vec<String> {
-    let mut lines: Vec<String> = Vec::new();
-    for word in words.split(' ') {
-        match lines.last_mut() {
-            Some(line) if line.chars().count() + word.len() < letters => {
-                *line += &format!(" {word}")
-            }
-            _ => lines.push(word.to_owned()),
-        }
-    }
-    lines
-}

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use plyscale_results::{CacheSource, Limits};
+use plyscale_results::{CacheSource, Limits, Row};
 
 use super::*;
 
@@ -193,4 +193,36 @@ fn counted_and_modelled_misses_are_labelled_on_one_plot() {
     assert_says(&svg, ">loop (modelled in simulation)<");
     let row = summary_of(&dir, "loop", 4);
     assert_eq!([&row["cache_misses"], &row["cache_source"]], ["72000", "hardware"]);
+}
+
+#[test]
+fn a_series_of_zeros_is_explained_only_where_the_axis_hides_it() {
+    let (dir, mut trial) = (gallery("zeros"), Trial::new(4));
+    trial.add("loop-sim", Source::Simulated, &[1, 4], |_, _| [1.0; 3]);
+    trial.save_edited(&dir, |row| {
+        let misses = if row.series == "loop-sim" { 1000u64.pow(row.workers as u32) } else { 0 };
+        Some(Row { cache_misses: Some(misses), ..row })
+    });
+    let settings = "series = []\nfigure.cache-misses.series = ['serial-sim', 'loop-sim']\n\
+        [figure.linear]\nplot = 'cache-misses'\nseries = ['serial-sim', 'loop-sim']\ny.scale = 'linear'";
+    fs::write(dir.join("figures.toml"), settings).unwrap();
+    report(&dir);
+    let explained = ["cache-misses.svg", "cache-misses.csv", "linear.svg"]
+        .map(|file| read(&dir, &format!("plots/{file}")).contains("0, not drawn"));
+    assert_eq!(explained, [true, false, false]);
+}
+
+#[test]
+fn the_subtitle_gives_a_baselines_time_only_if_it_is_every_curves() {
+    let (dir, mut trial) = (gallery("baselines"), simple_trial());
+    trial.add("loop-sim", Source::Simulated, &[1, 4], |_, _| [1.0; 3]);
+    trial.save_edited(&dir, |row| {
+        (row.series != "serial-sim" || row.position != "p0").then_some(row)
+    });
+    let settings = "series = []\nfigure.speedup.series = ['loop', 'loop-sim']\n\
+        [figure.one]\nplot = 'speedup'\nseries = ['loop']";
+    fs::write(dir.join("figures.toml"), settings).unwrap();
+    report(&dir);
+    assert_says(&read(&dir, "plots/one.svg"), "baseline 2.90 s");
+    assert!(!read(&dir, "plots/speedup.svg").contains("baseline 2"));
 }

@@ -177,6 +177,19 @@ fn a_mate_that_one_series_sees_leaves_the_mean_depth_of_all() {
 }
 
 #[test]
+fn a_suite_of_mates_has_no_mean_depth_but_says_what_was_solved() {
+    let (dir, mut trial) = (tempdir().unwrap(), simple_trial());
+    for point in trial.manifest.series.iter_mut().flat_map(|series| &mut series.points) {
+        point.limits = Limits { movetime_ms: Some(100), ..Limits::default() };
+    }
+    trial.save_edited(dir.path(), |row| {
+        Some(Row { score: Some(30_994), solved: Some(true), ..row })
+    });
+    assert_says(&quick_report(dir.path()).table, "depth over 0 undecided positions");
+    assert_says(&read(dir.path(), "report.html"), "workers solves 8 of 8 positions against");
+}
+
+#[test]
 fn a_search_cut_short_of_its_depth_is_not_timed() {
     let (dir, mut trial) = (tempdir().unwrap(), simple_trial());
     for point in trial.manifest.series.iter_mut().flat_map(|series| &mut series.points) {
