@@ -18,6 +18,9 @@ const STOP_TAG: i32 = 1;
 const SEND_BUFFER_BYTES: usize = 32 << 20;
 /// How long a rank sleeps at a time between searches.
 const DOZE: Duration = Duration::from_micros(500);
+/// How long a failing rank gives the launcher to pass on its message. MPICH's drops what it has
+/// not yet read when a job aborts.
+const LAST_WORDS: Duration = Duration::from_millis(200);
 
 /// This process's place in an MPI job.
 pub struct MpiWorld {
@@ -63,8 +66,9 @@ impl MpiWorld {
         Ok(MpiWorld { everyone: Group::new(universe.world(), Arc::default()), _universe: universe })
     }
 
-    /// Ends every rank at once.
+    /// Ends every rank.
     pub fn abort() -> ! {
+        std::thread::sleep(LAST_WORDS);
         SimpleCommunicator::world().abort(1)
     }
 
